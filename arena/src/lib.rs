@@ -1,0 +1,1 @@
+//! Blokus Duo tournaments: referee, match server, statistics and reports.

@@ -1,0 +1,68 @@
+//! Whether one move is legal, and if not, which rule it breaks.
+
+use crate::{Cell, Hand, Move, Piece, Placement, Position};
+
+/// The rule that a move breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum IllegalMove {
+    #[error("the game is over")]
+    GameOver,
+    #[error("piece {0} is already on the board")]
+    PieceUsed(Piece),
+    #[error("it covers a cell that is taken")]
+    Overlap,
+    #[error("it shares an edge with a piece of its own colour")]
+    SharesEdge,
+    #[error("it touches no piece of its own colour at a corner")]
+    NoCorner,
+    #[error("a side's first piece must cover its start cell, {x:x}{y:x} ({0})", x = .0.x(), y = .0.y())]
+    MissesStart(Cell),
+    #[error("a side may not pass on its first move")]
+    PassOnFirstMove,
+    #[error("under these rules a side that can place may not pass")]
+    PassByChoice,
+}
+
+impl Position {
+    /// Whether the side to move may play `mv`.
+    pub fn check(&self, mv: Move) -> Result<(), IllegalMove> {
+        let verdict = match mv {
+            _ if self.is_called_off() => Err(IllegalMove::GameOver),
+            Move::Place(placement) => self.check_placement(placement),
+            Move::Pass => self.check_pass(),
+        };
+        verdict.map_err(|broken| if self.is_finished() { IllegalMove::GameOver } else { broken })
+    }
+
+    fn check_placement(&self, placement: Placement) -> Result<(), IllegalMove> {
+        let (us, cells) = (self.to_move(), placement.cells());
+        if !self.hand(us).contains(placement.piece()) {
+            Err(IllegalMove::PieceUsed(placement.piece()))
+        } else if !(cells & (self.squares(us) | self.squares(!us))).is_empty() {
+            Err(IllegalMove::Overlap)
+        } else if !(cells - self.reach(us)).is_empty() {
+            Err(IllegalMove::SharesEdge)
+        } else if !(cells & self.corners(us)).is_empty() {
+            Ok(())
+        } else if self.hand(us) == Hand::FULL {
+            Err(IllegalMove::MissesStart(self.start(us).cell()))
+        } else {
+            Err(IllegalMove::NoCorner)
+        }
+    }
+
+    fn check_pass(&self) -> Result<(), IllegalMove> {
+        let us = self.to_move();
+        if !self.can_place(us) {
+            if self.can_place(!us) { Ok(()) } else { Err(IllegalMove::GameOver) }
+        } else if self.hand(us) == Hand::FULL {
+            Err(IllegalMove::PassOnFirstMove)
+        } else if self.rules().allows_pass_by_choice() {
+            Ok(())
+        } else {
+            Err(IllegalMove::PassByChoice)
+        }
+    }
+}

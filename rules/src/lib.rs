@@ -1,0 +1,49 @@
+//! The rules of Blokus Duo: cells, pieces, positions, move generation and notations.
+//!
+//! ```
+//! use kado_rules::{Game, Rules, Start};
+//!
+//! let mut game = Game::new(Rules::Official, Start::TopLeft);
+//! assert_eq!(game.position().placements().len(), 414);
+//! game.play("56t2".parse()?)?;
+//! assert!(game.play("11a0".parse()?).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cell;
+mod cell_set;
+mod game;
+mod legality;
+mod movegen;
+mod notation;
+mod perft;
+mod piece;
+mod placement;
+mod position;
+mod rule_set;
+mod side;
+mod symmetry;
+
+#[doc(hidden)]
+pub mod envelope;
+pub mod record;
+#[doc(hidden)]
+pub mod shape;
+#[doc(hidden)]
+pub mod simd;
+#[doc(hidden)]
+pub mod stencil;
+
+pub use cell::Cell;
+pub use cell_set::{CellSet, Cells};
+pub use game::Game;
+pub use legality::IllegalMove;
+pub use movegen::Placements;
+pub use notation::NotationError;
+pub use perft::perft;
+pub use piece::{Hand, Piece, Pieces};
+pub use placement::{Move, Placement};
+pub use position::{Position, Start};
+pub use rule_set::{Rules, UnknownRules};
+pub use side::{BySide, Side};
+pub use symmetry::Symmetry;

@@ -1,0 +1,67 @@
+//! The commands, a file each, in groups.
+
+mod book;
+mod exact;
+mod player;
+mod study;
+mod tournament;
+
+use anyhow::bail;
+use clap::{Parser, Subcommand};
+use kado_rules::simd::Simd;
+
+use crate::common::WrongCall;
+
+/// Kado, a Blokus Duo engine
+#[derive(Debug, Parser)]
+#[command(name = "kado", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Player(player::Command),
+    #[command(flatten)]
+    Tournament(tournament::Command),
+    #[command(flatten)]
+    Study(study::Command),
+    #[command(flatten)]
+    Exact(exact::Command),
+    #[command(flatten)]
+    Book(book::Command),
+}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<()> {
+        select_kernel()?;
+        match self.command {
+            Command::Player(command) => command.run(),
+            Command::Tournament(command) => command.run(),
+            Command::Study(command) => command.run(),
+            Command::Exact(command) => command.run(),
+            Command::Book(command) => command.run(),
+        }
+    }
+}
+
+/// Honours `KADO_SIMD`.
+fn select_kernel() -> anyhow::Result<()> {
+    let Some(wanted) = std::env::var_os("KADO_SIMD").filter(|name| !name.is_empty()) else {
+        return Ok(());
+    };
+    let available = Simd::available();
+    let Some(kernel) = available.iter().find(|kernel| wanted.eq_ignore_ascii_case(kernel.name()))
+    else {
+        let names: Vec<&str> = available.iter().map(|kernel| kernel.name()).collect();
+        bail!(WrongCall(format!(
+            "KADO_SIMD is \"{}\", but this CPU runs only: {}",
+            wanted.display(),
+            names.join(", ")
+        )));
+    };
+    kernel.select();
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! The options of every command in which Kado thinks.

@@ -1,0 +1,1 @@
+//! Self-play and fitting for the network of Kado, a Blokus Duo engine.

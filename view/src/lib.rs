@@ -1,0 +1,1 @@
+//! Blokus Duo positions as text, as SVG and in a web page.

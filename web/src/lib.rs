@@ -1,0 +1,1 @@
+//! A Blokus Duo board in the browser, played by Kado.
