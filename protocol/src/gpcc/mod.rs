@@ -1,0 +1,24 @@
+//! The match protocol of the ICFPT contest host, which carries GPCC's four-character codes.
+//!
+//! A host writes [`Message`]s and reads the player with an [`AnswerReader`]; a player reads the
+//! host with a [`MessageReader`].
+//!
+//! ```
+//! use kado_protocol::gpcc::{AnswerReader, Dialect, Message};
+//! use kado_rules::Start;
+//!
+//! let mut answers = AnswerReader::default();
+//! answers.push(b"56t2\r\n");
+//! let first = answers.code().expect("four characters have come")?;
+//! let prompt = Message::prompt(Dialect::Y2014, Start::TopLeft, &[first]);
+//! assert_eq!(prompt.to_string(), "3A56t2");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod answer;
+mod dialect;
+mod message;
+
+pub use answer::{AnswerError, AnswerReader, BadTeam, Code, Team};
+pub use dialect::{Dialect, UnknownDialect};
+pub use message::{Message, MessageError, MessageReader};

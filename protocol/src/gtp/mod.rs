@@ -1,0 +1,21 @@
+//! The Go Text Protocol, as Pentobi speaks it for Blokus Duo.
+//!
+//! A controller writes [`Command`]s, and reads the engine with a [`ResponseReader`].
+//!
+//! ```
+//! use kado_protocol::gtp::{Command, GeneratedMove, ResponseReader};
+//! use kado_rules::Side;
+//!
+//! assert_eq!(Command::Genmove(Side::First).to_string(), "genmove b");
+//! let mut responses = ResponseReader::default();
+//! responses.push(b"= e8,d9,e9,f9,e10\n\n");
+//! let response = responses.response()?.expect("the blank line has come");
+//! assert_eq!(response.text.parse(), Ok(GeneratedMove::Move("56u0".parse()?)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod command;
+mod response;
+
+pub use command::{Command, GeneratedMove};
+pub use response::{Response, ResponseError, ResponseReader};
