@@ -1,0 +1,45 @@
+//! Statistics on pairs of games, as pure functions.
+//!
+//! A pair is one opening played with both colours. Counting pairs cancels the advantage of the
+//! colour and of the opening, which would otherwise widen every interval.
+//!
+//! ```
+//! use kado_arena::stats::{Outcome, Pairs, Sprt, Verdict};
+//!
+//! let test = Sprt::new(0.0, 20.0)?;
+//! let mut pairs = Pairs::default();
+//! while test.verdict(&pairs) == Verdict::Undecided {
+//!     pairs.add(Outcome::from_margin(7), Outcome::Draw);
+//! }
+//! assert_eq!(test.verdict(&pairs), Verdict::H1);
+//! assert_eq!(pairs.score(), Some(0.75));
+//! # Ok::<(), kado_arena::stats::BadBounds>(())
+//! ```
+
+mod pairs;
+mod ratings;
+mod sprt;
+
+pub use pairs::{Outcome, Pairs};
+pub use ratings::{Encounter, Rating, joint_ratings};
+pub use sprt::{BadBounds, Sprt, Verdict};
+
+/// Standard errors on each side of a 95% interval.
+const Z_95: f64 = 1.959_963_984_540_054;
+
+/// Elo for each unit of log-odds.
+const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// Normalised Elo for each standard deviation that a pair's mean score lies above one half.
+const NORMALISED_ELO_PER_DEVIATION: f64 = ELO_PER_LOGIT * std::f64::consts::SQRT_2;
+
+/// The share of its two points that each kind of pair gives.
+const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// The mean and standard deviation of a pair's score, given the share of each kind of pair.
+fn moments(shares: &[f64; 5]) -> (f64, f64) {
+    let weighted = || shares.iter().zip(PAIR_SCORES);
+    let mean: f64 = weighted().map(|(share, score)| share * score).sum();
+    let variance: f64 = weighted().map(|(share, score)| share * (score - mean).powi(2)).sum();
+    (mean, variance.sqrt())
+}
