@@ -1,0 +1,134 @@
+//! The book's file, which is searched as it lies. `docs/book.md` gives the layout.
+
+use std::borrow::Cow;
+
+use kado_rules::envelope::{EnvelopeError, Format};
+use kado_rules::{Move, Rules};
+
+use crate::key::Key;
+use crate::record::{Edge, Margin, Provenance, Record};
+
+const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: 1 };
+
+/// The rule sets, by their number in a file.
+const RULES: [Rules; 3] = [Rules::Gpcc, Rules::Official, Rules::Icfpt];
+
+/// Bytes of the rule set and the count of positions.
+const HEADER: usize = 5;
+/// Bytes of a position.
+const ROW: usize = 29;
+/// Bytes of a move.
+const EDGE: usize = 7;
+
+/// Why bytes are not a book.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// Another kind of file, a newer version, or a wrong length or checksum.
+    #[error(transparent)]
+    Envelope(#[from] EnvelopeError),
+    /// The checksum holds, but what it covers is not laid out as a book.
+    #[error("the book is malformed: {0}")]
+    Malformed(&'static str),
+}
+
+/// A file whose layout has been checked: rows in the order of their keys, and then their moves.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Table {
+    file: Cow<'static, [u8]>,
+    rules: Rules,
+    rows: std::ops::Range<usize>,
+}
+
+impl Table {
+    pub fn open(file: Cow<'static, [u8]>) -> Result<Self, OpenError> {
+        use OpenError::Malformed;
+
+        let (_, payload) = FORMAT.open(&file)?;
+        let (&[rules, ref count @ ..], body) =
+            payload.split_first_chunk::<HEADER>().ok_or(Malformed("it has no header"))?;
+        let rules = *RULES.get(usize::from(rules)).ok_or(Malformed("its rule set is unknown"))?;
+        let (rows, edges) = body
+            .split_at_checked((u32::from_le_bytes(*count) as usize).saturating_mul(ROW))
+            .ok_or(Malformed("it counts more positions than it holds"))?;
+        let (rows, _) = rows.as_chunks::<ROW>();
+        if !rows.is_sorted_by(|a, b| key(a) < key(b) && edges_end(a) < edges_end(b))
+            || rows.first().is_some_and(|row| edges_end(row) == 0)
+        {
+            return Err(Malformed("its positions are out of order, or one has no moves"));
+        }
+        if rows.last().map_or(0, edges_end).saturating_mul(EDGE) != edges.len() {
+            return Err(Malformed("its moves do not add up"));
+        }
+        let start = body.as_ptr().addr() - file.as_ptr().addr();
+        Ok(Self { rules, rows: start..start + rows.len() * ROW, file })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.file
+    }
+
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows().len()
+    }
+
+    /// The record filed under `wanted`. The inner error gives bits that stand for no placement.
+    pub fn get(&self, wanted: Key) -> Option<Result<Record, u16>> {
+        let rows = self.rows();
+        let index = rows.binary_search_by_key(&wanted, key).ok()?;
+        let first = index.checked_sub(1).map_or(0, |before| edges_end(&rows[before]));
+        let (edges, _) = self.file[self.rows.end..].as_chunks::<EDGE>();
+        let edges = edges[first..edges_end(&rows[index])].iter().map(read_edge);
+        Some(edges.collect::<Result<_, _>>().map(|edges| read_record(&rows[index], edges)))
+    }
+
+    fn rows(&self) -> &[[u8; ROW]] {
+        self.file[self.rows.clone()].as_chunks().0
+    }
+}
+
+/// The `N` bytes of `bytes` that start at `offset`.
+fn field<const N: usize>(bytes: &[u8], offset: usize) -> [u8; N] {
+    *bytes[offset..].first_chunk().expect("fields lie within their row")
+}
+
+fn key(row: &[u8; ROW]) -> Key {
+    u64::from_le_bytes(field(row, 0))
+}
+
+fn edges_end(row: &[u8; ROW]) -> usize {
+    u32::from_le_bytes(field(row, 8)) as usize
+}
+
+fn unpack(flags: u8) -> [bool; 3] {
+    [1, 2, 4].map(|bit| flags & bit != 0)
+}
+
+fn read_record(row: &[u8; ROW], edges: Vec<Edge>) -> Record {
+    let [proven, solved, unmerged] = unpack(row[28]);
+    let provenance = Provenance {
+        solved,
+        effort: u32::from_le_bytes(field(row, 16)),
+        searcher: u32::from_le_bytes(field(row, 20)),
+        generation: u16::from_le_bytes(field(row, 24)),
+        explored: u16::from_le_bytes(field(row, 26)),
+    };
+    Record { provenance, unmerged, total_effort: u32::from_le_bytes(field(row, 12)), proven, edges }
+}
+
+fn read_edge(edge: &[u8; EDGE]) -> Result<Edge, u16> {
+    let bits = u16::from_le_bytes(field(edge, 0));
+    let margin_at = |offset| Margin(i16::from_le_bytes(field(edge, offset)));
+    let [proven, explored, searched] = unpack(edge[6]);
+    Ok(Edge {
+        placement: Move::from_bits(bits).and_then(Move::placement).ok_or(bits)?,
+        margin: margin_at(2),
+        proven,
+        explored,
+        searched: searched.then(|| margin_at(4)),
+    })
+}
