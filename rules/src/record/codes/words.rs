@@ -1,0 +1,151 @@
+//! The words of a line, and what each looks like on its own.
+
+use crate::{Move, NotationError};
+
+/// What may stand on either side of a `----` that is a pass, and not part of a diagram.
+const AROUND_A_PASS: &str = ",;:/|.\"'“”‘’[]()、。";
+
+/// Words that say who moves, or how the game ended.
+const PROSE: [&str; 28] = [
+    "player", "first", "second", "black", "white", "violet", "purple", "orange", "blue", "green",
+    "red", "b", "w", "p1", "p2", "move", "ply", "turn", "plays", "and", "then", "end", "done",
+    "draw", "wins", "won", "lost", "time",
+];
+
+/// A run of letters and digits, or a `----`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word<'a> {
+    pub text: &'a str,
+    pub look: Look,
+    /// Whether it stands within round brackets.
+    pub aside: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Look {
+    Code(Move),
+    /// One slip of the hand away from a code, or a code that is off the board.
+    NearMiss,
+    /// A move number, a score, a label before a colon, or one of [`PROSE`].
+    Harmless,
+    Other,
+}
+
+/// Japanese keyboards type the full-width forms of ASCII.
+pub(super) fn narrow(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        _ => c,
+    }
+}
+
+/// East Asian scripts put no space between a word and a code, so they only separate.
+fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() && c < '\u{2e80}'
+}
+
+pub(super) fn words(line: &str) -> Vec<Word<'_>> {
+    let mut words: Vec<Word> = Vec::new();
+    let (mut at, mut aside) = (0, false);
+    while let Some(c) = line[at..].chars().next() {
+        let rest = &line[at..];
+        let length = if is_word_part(c) {
+            let text = rest.split(|c| !is_word_part(c)).next().unwrap_or(rest);
+            match joined_codes(text) {
+                Some(codes) => words.extend(codes.map(|text| Word::new(text, aside))),
+                None => words.push(Word::new(text, aside)),
+            }
+            text.len()
+        } else if is_pass(&line[..at], rest) {
+            words.push(Word::new(&rest[..4], aside));
+            4
+        } else {
+            match c {
+                '(' | ')' => aside = c == '(',
+                ':' => mark_label(&mut words),
+                _ => {}
+            }
+            c.len_utf8()
+        };
+        at += length;
+    }
+    words
+}
+
+fn is_pass(before: &str, rest: &str) -> bool {
+    let apart = |c: Option<char>| c.is_none_or(|c| c.is_whitespace() || AROUND_A_PASS.contains(c));
+    rest.strip_prefix("----")
+        .is_some_and(|after| apart(before.chars().next_back()) && apart(after.chars().next()))
+        // A diagram's empty cells are dots or dashes, never both.
+        && !before.ends_with("..")
+}
+
+/// The words just before a colon are a label, such as `Player 1` or a name.
+fn mark_label(words: &mut [Word]) {
+    for word in words.iter_mut().rev().take(3) {
+        if matches!(word.look, Look::Code(_)) && !is_name(word.text) {
+            break;
+        }
+        let is_number = word.text.bytes().all(|byte| byte.is_ascii_digit());
+        word.look = Look::Harmless;
+        if !is_number {
+            break;
+        }
+    }
+}
+
+/// Codes with nothing between them, as the match protocol sends them.
+fn joined_codes(text: &str) -> Option<impl Iterator<Item = &str>> {
+    let codes = (0..text.len()).step_by(4).map(|at| text.get(at..at + 4).unwrap_or_default());
+    let sound = text.len() > 4
+        && text.bytes().any(|byte| byte != b'0')
+        && codes.clone().all(|code| code.parse::<Move>().is_ok());
+    sound.then_some(codes)
+}
+
+impl<'a> Word<'a> {
+    fn new(text: &'a str, aside: bool) -> Self {
+        let look = match text.parse() {
+            Ok(mv) => Look::Code(mv),
+            Err(_) if text.eq_ignore_ascii_case("pass") => Look::Code(Move::Pass),
+            Err(NotationError::OffBoard(_)) if !is_name(text) => Look::NearMiss,
+            Err(_) if text.len() <= 3 && text.parse::<u16>().is_ok() => Look::Harmless,
+            Err(_) if PROSE.iter().any(|word| text.eq_ignore_ascii_case(word)) => Look::Harmless,
+            Err(_) if is_near_miss(text) => Look::NearMiss,
+            Err(_) => Look::Other,
+        };
+        Self { text, look, aside }
+    }
+}
+
+/// Whether the word is capitalised like `Ben2`, as nobody writes a code on purpose.
+pub(super) fn is_name(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..])
+}
+
+/// Whether one character changed, dropped, added or swapped with its neighbour makes a code.
+fn is_near_miss(text: &str) -> bool {
+    let chars: Vec<char> = text.chars().take(6).map(|c| c.to_ascii_lowercase()).collect();
+    let is_word = chars.iter().take_while(|c| c.is_alphabetic()).count() >= 4;
+    let is_mixed =
+        chars.iter().any(char::is_ascii_digit) && !chars.iter().all(char::is_ascii_digit);
+    if is_word || is_name(text) || !is_mixed {
+        return false;
+    }
+    let fits = |place: usize, c: char| match place {
+        0 | 1 => matches!(c, '1'..='9' | 'a'..='e'),
+        2 => matches!(c, 'a'..='u'),
+        _ => matches!(c, '0'..='7'),
+    };
+    let past = |i: usize, gap: usize| i + usize::from(i >= gap);
+    let swapped = |i: usize, at: usize| [at + 1, at].get(i.wrapping_sub(at)).copied().unwrap_or(i);
+    match chars.len() {
+        3 => (0..4).any(|gap| (0..3).all(|i| fits(past(i, gap), chars[i]))),
+        4 => {
+            (0..4).filter(|&i| !fits(i, chars[i])).count() <= 1
+                || (0..3).any(|at| (0..4).all(|i| fits(i, chars[swapped(i, at)])))
+        }
+        5 => (0..5).any(|gap| (0..4).all(|i| fits(i, chars[past(i, gap)]))),
+        _ => false,
+    }
+}

@@ -1,0 +1,182 @@
+//! A game, with what people wrote about it.
+
+use std::collections::BTreeMap;
+
+use crate::{Game, Move, Placement, Position, Rules, Side, Start, Symmetry};
+
+/// A game with its names, comments and marks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// The main line.
+    pub game: Game,
+    /// Whether the rule set was chosen, and not merely the default of the form that was read.
+    /// Only a chosen one is written.
+    pub names_rules: bool,
+    /// Facts about the whole game.
+    pub tags: BTreeMap<Tag, String>,
+    /// Comments, by the number of moves played before them: 0 is about the whole game.
+    pub comments: BTreeMap<usize, String>,
+    /// Judgements of moves, by the move's number, from 1.
+    pub marks: BTreeMap<usize, Mark>,
+    /// The pieces on the board in [`Game::initial`].
+    pub(super) setup: Vec<(Side, Placement)>,
+    /// Side lines as SGF game trees, by the number of moves played before them.
+    pub(super) variations: BTreeMap<usize, String>,
+}
+
+/// A kind of fact about a whole game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each name says it")]
+pub enum Tag {
+    FirstPlayer,
+    SecondPlayer,
+    Title,
+    Event,
+    Round,
+    Date,
+    Place,
+    Result,
+    /// The seconds left on the first side's clock.
+    FirstClock,
+    /// The seconds left on the second side's clock.
+    SecondClock,
+}
+
+impl Tag {
+    /// Each tag with its SGF property and its name in a code list.
+    pub(super) const SPELLINGS: [(Self, &str, &str); 10] = [
+        (Self::FirstPlayer, "PB", "first"),
+        (Self::SecondPlayer, "PW", "second"),
+        (Self::Title, "GN", "title"),
+        (Self::Event, "EV", "event"),
+        (Self::Round, "RO", "round"),
+        (Self::Date, "DT", "date"),
+        (Self::Place, "PC", "place"),
+        (Self::Result, "RE", "result"),
+        (Self::FirstClock, "BL", "first-clock"),
+        (Self::SecondClock, "WL", "second-clock"),
+    ];
+
+    /// The tag for the name of the player of `side`.
+    pub const fn player(side: Side) -> Self {
+        match side {
+            Side::First => Self::FirstPlayer,
+            Side::Second => Self::SecondPlayer,
+        }
+    }
+
+    /// The tag for the clock of `side`.
+    pub const fn clock(side: Side) -> Self {
+        match side {
+            Side::First => Self::FirstClock,
+            Side::Second => Self::SecondClock,
+        }
+    }
+}
+
+/// A judgement of a move, which only a `.blksgf` keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each name says it")]
+pub enum Mark {
+    VeryBad,
+    Bad,
+    Doubtful,
+    Interesting,
+    Good,
+    VeryGood,
+}
+
+impl Mark {
+    /// Each mark with its SGF property and value.
+    pub(super) const SPELLINGS: [(Self, &str, &str); 6] = [
+        (Self::VeryBad, "BM", "2"),
+        (Self::Bad, "BM", "1"),
+        (Self::Doubtful, "DO", ""),
+        (Self::Interesting, "IT", ""),
+        (Self::Good, "TE", "1"),
+        (Self::VeryGood, "TE", "2"),
+    ];
+
+    /// `??`, `?`, `?!`, `!?`, `!` or `!!`.
+    pub const fn symbol(self) -> &'static str {
+        ["??", "?", "?!", "!?", "!", "!!"][self as usize]
+    }
+}
+
+impl Record {
+    /// A record of `game`, which began on the empty board, that names its rules.
+    pub fn new(game: Game) -> Self {
+        Self {
+            game,
+            names_rules: true,
+            tags: BTreeMap::new(),
+            comments: BTreeMap::new(),
+            marks: BTreeMap::new(),
+            setup: Vec::new(),
+            variations: BTreeMap::new(),
+        }
+    }
+
+    /// A record with no moves yet, under the `chosen` rules if there are any.
+    pub(super) fn blank(chosen: Option<Rules>, default: Rules) -> Self {
+        let game = Game::new(chosen.unwrap_or(default), Start::default());
+        Self { names_rules: chosen.is_some(), ..Self::new(game) }
+    }
+
+    /// The name of the player of `side`.
+    pub fn player(&self, side: Side) -> Option<&str> {
+        self.tags.get(&Tag::player(side)).map(String::as_str)
+    }
+
+    /// Adds `text`, on a line of its own, to the comment that follows `plies` moves.
+    pub fn add_comment(&mut self, plies: usize, text: &str) {
+        self.comments
+            .entry(plies)
+            .and_modify(|comment| comment.extend(["\n", text]))
+            .or_insert_with(|| text.to_owned());
+    }
+
+    /// Whether there are side lines, which only a `.blksgf` keeps.
+    pub fn has_variations(&self) -> bool {
+        !self.variations.is_empty()
+    }
+
+    /// Keeps the first `plies` moves, and what was written about them.
+    pub fn truncate(&mut self, plies: usize) {
+        if plies < self.game.moves().len() {
+            self.game.truncate(plies);
+            self.comments.retain(|&ply, _| ply <= plies);
+            self.marks.retain(|&ply, _| ply <= plies);
+            self.variations.retain(|&ply, _| ply < plies);
+            self.tags.remove(&Tag::Result);
+        }
+    }
+
+    /// The game as Pentobi sees it: given a half turn if the first side began on `aa`.
+    pub fn game_from_top_left(&self) -> Game {
+        let symmetry = self.turn_to_top_left();
+        let mut game = Game::from_position(self.game.initial().transformed(symmetry));
+        for &mv in self.game.moves() {
+            let played = game.play(symmetry.apply(mv));
+            debug_assert!(played.is_ok(), "a half turn keeps moves legal");
+        }
+        game
+    }
+
+    pub(super) fn turn_to_top_left(&self) -> Symmetry {
+        match self.game.initial().start(Side::First) {
+            Start::TopLeft => Symmetry::IDENTITY,
+            Start::BottomRight => Symmetry::HALF_TURN,
+        }
+    }
+
+    /// The rule set, if a form whose default is `default` has to name it.
+    pub(super) fn rules_to_write(&self, default: Rules) -> Option<Rules> {
+        let rules = self.game.initial().rules();
+        let by_choice =
+            |(before, mv): (Position, Move)| mv == Move::Pass && before.can_place(before.to_move());
+        let needed = || !default.allows_pass_by_choice() && self.game.history().any(by_choice);
+        (rules != default && (self.names_rules || needed())).then_some(rules)
+    }
+}
