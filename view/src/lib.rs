@@ -1,1 +1,24 @@
-//! Blokus Duo positions as text, as SVG and in a web page.
+//! A Blokus Duo position as text, as SVG, and as the script that draws it in a page.
+//!
+//! ```
+//! use kado_rules::{Game, Rules};
+//! use kado_view::Diagram;
+//!
+//! let game = Game::from_moves(Rules::Gpcc, &["56t2".parse()?]).unwrap();
+//! let diagram = Diagram::of(&game);
+//! assert!(diagram.to_string().contains("second to move"));
+//! assert!(diagram.svg().starts_with("<svg"));
+//! # Ok::<(), kado_rules::NotationError>(())
+//! ```
+
+mod diagram;
+#[doc(hidden)]
+pub mod page;
+#[doc(hidden)]
+pub mod pieces;
+mod svg;
+mod text;
+
+pub use diagram::Diagram;
+#[doc(hidden)]
+pub use text::printable;
