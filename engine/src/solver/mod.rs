@@ -1,6 +1,7 @@
 //! Perfect play: proofs of the final margin, for sides that place whenever they can.
 
 mod camp;
+mod census;
 mod node;
 mod packing;
 mod search;
@@ -11,6 +12,8 @@ use std::ops::RangeInclusive;
 use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Position, Side, with_kernel};
 
+#[doc(hidden)]
+pub use self::census::{TooManyPositions, unique_positions};
 use self::node::Node;
 use self::search::Search;
 use self::table::Table;

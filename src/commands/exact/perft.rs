@@ -1,0 +1,63 @@
+//! `kado perft`.
+
+use std::time::Instant;
+
+use kado_engine::solver::unique_positions;
+use serde::Serialize;
+
+use crate::common::output;
+use crate::common::position::PositionArgs;
+
+/// Count the move sequences of a given length
+///
+/// A forced pass is one move, and a game that ends sooner is one sequence.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kado perft 3
+  kado perft 2 --moves \"66t3 9au0\"
+  kado perft 2 --unique")]
+pub struct Args {
+    /// How many moves to look ahead
+    depth: u32,
+
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// Count positions instead, up to transposition and the diagonal mirror
+    #[arg(long)]
+    unique: bool,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    count: u64,
+    depth: u32,
+    unique: bool,
+    rules: &'static str,
+    seconds: f64,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let Args { depth, unique, .. } = *args;
+    let game = args.position.game()?;
+    let position = game.position();
+    let started = Instant::now();
+    let count = if unique {
+        unique_positions(position, depth)?
+    } else {
+        kado_rules::perft(position, depth)
+    };
+    let (rules, seconds) = (position.rules().name(), started.elapsed().as_secs_f64());
+    if args.json {
+        return output::json(&Report { count, depth, unique, rules, seconds });
+    }
+    let noun = if unique { "position" } else { "sequence" };
+    let plural = if count == 1 { "" } else { "s" };
+    output::line(format_args!(
+        "{count} {noun}{plural} at depth {depth} ({rules} rules, {seconds:.3} s)"
+    ))
+}
