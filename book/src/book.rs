@@ -9,6 +9,7 @@ use rand::{Rng, RngExt};
 use crate::format::{OpenError, Table};
 use crate::key::{Signature, upright};
 use crate::record::{Edge, Margin, Record};
+use crate::verify::{Census, Fault};
 
 /// A move's chance of being chosen falls evenly with its loss, and ends at this one.
 const VARIETY: i32 = Margin::SQUARE as i32 / 2;
@@ -53,6 +54,11 @@ impl Book {
         Self(Table::open(Cow::Borrowed(file)).expect("the built-in book is whole"))
     }
 
+    /// A book with no positions, to be grown under `rules`.
+    pub fn empty(rules: Rules) -> Self {
+        Self(Table::write(rules, std::iter::empty()))
+    }
+
     /// Opens the contents of a book file, checking its checksum and its layout.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, OpenError> {
         Table::open(Cow::Owned(bytes.to_vec())).map(Self)
@@ -76,6 +82,12 @@ impl Book {
     /// The rule set that it was searched under. Its proofs hold under no other.
     pub const fn rules(&self) -> Rules {
         self.0.rules()
+    }
+
+    /// Checks that every move is legal, that every position can be reached, and that every
+    /// value is the one that backs up to it. A sound book has no faults.
+    pub fn verify(&self) -> Result<Census, Vec<Fault>> {
+        crate::verify::verify(&self.0)
     }
 
     /// The moves known in `position`, best first: none if it is out of book. All are legal.

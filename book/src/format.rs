@@ -64,6 +64,21 @@ impl Table {
         Ok(Self { rules, rows: start..start + rows.len() * ROW, file })
     }
 
+    /// The file that holds `records`, which come in the order of their keys.
+    pub fn write<'a>(rules: Rules, records: impl Iterator<Item = (Key, &'a Record)>) -> Self {
+        let (mut rows, mut edges) = (Vec::new(), Vec::new());
+        for (key, record) in records {
+            for edge in &record.edges {
+                write_edge(edge, &mut edges);
+            }
+            write_row(key, record, edges.len() / EDGE, &mut rows);
+        }
+        let number = RULES.iter().take_while(|&&other| other != rules).count() as u8;
+        let count = ((rows.len() / ROW) as u32).to_le_bytes();
+        let file = FORMAT.seal(&[&[number], &count[..], &rows, &edges].concat());
+        Self::open(Cow::Owned(file)).expect("records are sorted, and each has a move")
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.file
     }
@@ -82,7 +97,7 @@ impl Table {
         let index = rows.binary_search_by_key(&wanted, key).ok()?;
         let first = index.checked_sub(1).map_or(0, |before| edges_end(&rows[before]));
         let (edges, _) = self.file[self.rows.end..].as_chunks::<EDGE>();
-        let edges = edges[first..edges_end(&rows[index])].iter().map(read_edge);
+        let edges = edges[first..edges_end(&rows[index])].iter().map(|edge| read_edge(edge));
         Some(edges.collect::<Result<_, _>>().map(|edges| read_record(&rows[index], edges)))
     }
 
@@ -104,8 +119,23 @@ fn edges_end(row: &[u8; ROW]) -> usize {
     u32::from_le_bytes(field(row, 8)) as usize
 }
 
+fn pack(flags: [bool; 3]) -> u8 {
+    flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u8::from(flag))
+}
+
 fn unpack(flags: u8) -> [bool; 3] {
     [1, 2, 4].map(|bit| flags & bit != 0)
+}
+
+fn write_row(key: Key, record: &Record, edges_end: usize, file: &mut Vec<u8>) {
+    let Provenance { solved, generation, effort, searcher, explored } = record.provenance;
+    file.extend(key.to_le_bytes());
+    for word in [edges_end as u32, record.total_effort, effort, searcher] {
+        file.extend(word.to_le_bytes());
+    }
+    file.extend(generation.to_le_bytes());
+    file.extend(explored.to_le_bytes());
+    file.push(pack([record.proven, solved, record.unmerged]));
 }
 
 fn read_record(row: &[u8; ROW], edges: Vec<Edge>) -> Record {
@@ -120,7 +150,14 @@ fn read_record(row: &[u8; ROW], edges: Vec<Edge>) -> Record {
     Record { provenance, unmerged, total_effort: u32::from_le_bytes(field(row, 12)), proven, edges }
 }
 
-fn read_edge(edge: &[u8; EDGE]) -> Result<Edge, u16> {
+fn write_edge(edge: &Edge, file: &mut Vec<u8>) {
+    file.extend(Move::Place(edge.placement).bits().to_le_bytes());
+    file.extend(edge.margin.0.to_le_bytes());
+    file.extend(edge.searched.map_or(0, |margin| margin.0).to_le_bytes());
+    file.push(pack([edge.proven, edge.explored, edge.searched.is_some()]));
+}
+
+fn read_edge(edge: &[u8]) -> Result<Edge, u16> {
     let bits = u16::from_le_bytes(field(edge, 0));
     let margin_at = |offset| Margin(i16::from_le_bytes(field(edge, offset)));
     let [proven, explored, searched] = unpack(edge[6]);

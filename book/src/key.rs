@@ -1,6 +1,6 @@
 //! One number for a position, whichever move order, start cell or mirror image it is met in.
 
-use kado_rules::{Cell, Hand, Piece, Placement, Position, Side, Start, Symmetry};
+use kado_rules::{Cell, Hand, Piece, Placement, Position, Rules, Side, Start, Symmetry};
 
 /// What a position is filed under. Files hold keys, so their values never change.
 pub(crate) type Key = u64;
@@ -54,7 +54,7 @@ impl Signature {
         let turn = upright(position);
         let mut signature = Self::default();
         for side in Side::BOTH {
-            for cell in position.squares(side).iter() {
+            for cell in position.squares(side) {
                 signature.toggle_cell(side, turn.cell(cell));
             }
             for piece in Hand::FULL.iter().filter(|&piece| !position.hand(side).contains(piece)) {
@@ -64,9 +64,15 @@ impl Signature {
         Some(signature)
     }
 
+    /// The signature after `line`, which starts on `55`.
+    pub fn of_line(line: &[Placement]) -> Self {
+        let plies = line.iter().enumerate();
+        plies.fold(Self::default(), |sum, (ply, &placement)| sum.toggled(mover(ply), placement))
+    }
+
     /// The signature with `placement` put down for `side`, or taken back if it is there.
     pub fn toggled(mut self, side: Side, placement: Placement) -> Self {
-        for cell in placement.cells().iter() {
+        for cell in placement.cells() {
             self.toggle_cell(side, cell);
         }
         self.toggle_piece(side, placement.piece());
@@ -97,5 +103,76 @@ impl Signature {
     /// The symmetry between this position and the filed one. It is its own inverse.
     pub const fn filing(self) -> Symmetry {
         if self.straight <= self.mirrored { Symmetry::IDENTITY } else { Symmetry::DIAGONAL }
+    }
+
+    /// `placement` as the filed position lists it: of two equivalent moves, the lower.
+    pub fn file(self, placement: Placement) -> Placement {
+        if self.is_symmetric() {
+            placement.min(Symmetry::DIAGONAL.placement(placement))
+        } else {
+            self.filing().placement(placement)
+        }
+    }
+}
+
+/// The placements from the empty board to a filed position, and its signature.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Line {
+    placements: Box<[Placement]>,
+    signature: Signature,
+}
+
+impl Line {
+    /// The line after `placement`, mirrored as a whole if that makes its end the filed image.
+    pub fn then(&self, placement: Placement) -> Self {
+        let signature = self.signature_after(placement);
+        let line = self.placements.iter().chain([&placement]);
+        let Signature { straight, mirrored } = signature;
+        Self {
+            placements: line.map(|&placement| signature.filing().placement(placement)).collect(),
+            signature: Signature { straight: signature.key(), mirrored: straight.max(mirrored) },
+        }
+    }
+
+    pub fn placements(&self) -> &[Placement] {
+        &self.placements
+    }
+
+    pub fn plies(&self) -> usize {
+        self.placements.len()
+    }
+
+    pub const fn signature(&self) -> Signature {
+        self.signature
+    }
+
+    pub fn key(&self) -> Key {
+        self.signature.key()
+    }
+
+    pub fn key_after(&self, placement: Placement) -> Key {
+        self.signature_after(placement).key()
+    }
+
+    fn signature_after(&self, placement: Placement) -> Signature {
+        self.signature.toggled(mover(self.plies()), placement)
+    }
+
+    /// The position at the end.
+    pub fn position(&self, rules: Rules) -> Position {
+        let empty = Position::new(rules, Start::TopLeft);
+        self.placements.iter().fold(empty, |position, &placement| position.after(placement.into()))
+    }
+
+    /// Every way to take back a piece of the side that moved last, whenever it was placed: the
+    /// key of what is left, and the piece as a filed move from there.
+    ///
+    /// If what is left is a position of the book, the move is legal in it: the piece fits, and
+    /// since a side's pieces are all joined by corners, it touches one of the others.
+    pub fn predecessors(&self) -> impl Iterator<Item = (Key, Placement)> {
+        self.placements.iter().enumerate().rev().step_by(2).map(|(ply, &placement)| {
+            let before = self.signature.toggled(mover(ply), placement);
+            (before.key(), before.file(placement))
+        })
     }
 }

@@ -12,6 +12,11 @@ pub(crate) struct Margin(pub i16);
 impl Margin {
     pub const SQUARE: i16 = 32;
 
+    /// The nearest margin to `squares`.
+    pub fn new(squares: f32) -> Self {
+        Self((squares * f32::from(Self::SQUARE)).round() as i16)
+    }
+
     pub fn squares(self) -> f32 {
         f32::from(self.0) / f32::from(Self::SQUARE)
     }
@@ -77,4 +82,16 @@ pub(crate) struct Record {
     pub proven: bool,
     /// In the order of [`Edge::rank`].
     pub edges: Vec<Edge>,
+}
+
+impl Record {
+    /// The position's value.
+    pub fn margin(&self) -> Margin {
+        self.edges[0].margin
+    }
+
+    /// The moves that lead to positions of the book.
+    pub fn explored(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.explored)
+    }
 }

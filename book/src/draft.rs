@@ -1,0 +1,112 @@
+//! A book while it changes: only the facts, which are positions and the latest search of each.
+//! Links and values follow from those, so joining two books is choosing among searches.
+
+use std::collections::{HashMap, hash_map};
+
+use kado_rules::{Placement, Position, Rules, Symmetry};
+
+use crate::Book;
+use crate::graph::Graph;
+use crate::key::{Key, Line};
+use crate::record::{Margin, Provenance, Record};
+use crate::verify::{Fault, walk};
+
+/// A position's latest search. Of two, the greater is kept.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Report {
+    pub provenance: Provenance,
+    /// Sorted, so that equal reports compare equal. Empty if every move was explored already.
+    pub moves: Box<[(Placement, Margin)]>,
+}
+
+impl Report {
+    pub fn new(provenance: Provenance, moves: impl Iterator<Item = (Placement, Margin)>) -> Self {
+        let mut moves: Box<[_]> = moves.collect();
+        moves.sort_unstable();
+        Self { provenance, moves }
+    }
+}
+
+/// A position of the book.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub line: Line,
+    pub report: Report,
+    /// See [`Record::unmerged`].
+    pub unmerged: bool,
+}
+
+/// Why two books cannot be joined.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a book searched under {1} rules cannot join one searched under {0} rules")]
+pub struct MergeError(Rules, Rules);
+
+/// A book that can be grown and joined with others. Every position can be reached from the empty
+/// board through others.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub(crate) rules: Rules,
+    pub(crate) entries: HashMap<Key, Entry>,
+}
+
+impl Draft {
+    /// A draft with no positions.
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, entries: HashMap::new() }
+    }
+
+    /// The positions and searches of `book`, or the first fault that makes some unusable.
+    pub fn of(book: &Book) -> Result<Self, Fault> {
+        let (draft, faults) = walk(&book.0);
+        faults.into_iter().next().map_or(Ok(draft), Err)
+    }
+
+    /// The rule set that it is searched under.
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The book, with its transpositions linked and its values backed up.
+    pub fn to_book(&self) -> Book {
+        Graph::new(self).to_book()
+    }
+
+    /// Takes in the positions of `other`, keeping the better search of each. Neither the order
+    /// nor the grouping of several merges changes the result.
+    pub fn merge(&mut self, other: Self) -> Result<(), MergeError> {
+        if self.rules != other.rules {
+            return Err(MergeError(self.rules, other.rules));
+        }
+        for (key, entry) in other.entries {
+            match self.entries.entry(key) {
+                hash_map::Entry::Occupied(ours) if ours.get().report >= entry.report => {}
+                slot => drop(slot.insert_entry(entry)),
+            }
+        }
+        for entry in self.entries.values_mut() {
+            entry.unmerged = false;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn insert_record(&mut self, line: Line, record: &Record) {
+        let moves = record.edges.iter().filter_map(|edge| Some((edge.placement, edge.searched?)));
+        let report = Report::new(record.provenance, moves);
+        self.entries.insert(line.key(), Entry { line, report, unmerged: record.unmerged });
+    }
+
+    /// The filed moves at the end of `line` that lead to positions of the book.
+    pub(crate) fn explored(&self, line: &Line) -> Vec<Placement> {
+        let mut moves = distinct_moves(line, &line.position(self.rules));
+        moves.retain(|&placement| self.entries.contains_key(&line.key_after(placement)));
+        moves
+    }
+}
+
+/// The placements of `position`, which `line` leads to, with one for each equivalent pair.
+pub(crate) fn distinct_moves(line: &Line, position: &Position) -> Vec<Placement> {
+    let symmetric = line.signature().is_symmetric();
+    let is_filed =
+        |&placement: &Placement| !symmetric || placement <= Symmetry::DIAGONAL.placement(placement);
+    position.placements().iter().filter(is_filed).collect()
+}

@@ -1,0 +1,211 @@
+//! Growing a book on any number of threads, each with its own searcher.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use kado_rules::{Placement, Position};
+
+use crate::Book;
+use crate::draft::{Draft, Entry, Report};
+use crate::graph::Graph;
+use crate::key::{Key, Line};
+use crate::plan::{Aim, plan};
+use crate::record::{Margin, Provenance};
+use crate::searcher::{Findings, Searcher, SearcherFault};
+
+/// How many moves a position's first search values. With two, the best can be explored, which is
+/// all that most positions see, and another is still known.
+const FIRST_MOVES: usize = 2;
+/// How many a search values once others are explored, when more are likely to follow.
+const FURTHER_MOVES: usize = 3;
+/// A plan passes over the whole book, so it covers one search for this many positions. That keeps
+/// the cost of planning for each search the same in a book of any size.
+const POSITIONS_PER_PLANNED_SEARCH: usize = 32;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Progress {
+    /// The positions in the book.
+    pub positions: usize,
+    /// The positions that this run added.
+    pub added: usize,
+    /// The searches of positions that were there already.
+    pub revisited: usize,
+    /// The value of the empty board when the work was last planned.
+    pub margin: Option<f32>,
+}
+
+/// A book being grown. Threads share it, and each calls [`Growth::work`].
+#[derive(Debug)]
+pub struct Growth {
+    aim: Aim,
+    generation: u16,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Debug)]
+struct State {
+    draft: Draft,
+    planned: VecDeque<Line>,
+    /// The positions being searched.
+    busy: HashSet<Key>,
+    progress: Progress,
+    stopped: bool,
+}
+
+/// One search.
+struct Task {
+    line: Line,
+    position: Position,
+    /// The filed moves that lead to positions of the book.
+    explored: Vec<Placement>,
+    provenance: Provenance,
+}
+
+impl Growth {
+    /// Begins to grow `draft`.
+    pub fn new(draft: Draft, aim: Aim) -> Self {
+        let searches = draft.entries.values().map(|entry| entry.report.provenance);
+        let generation = searches
+            .map(|search| {
+                search.generation.saturating_add((search.searcher != aim.searcher).into())
+            })
+            .max()
+            .unwrap_or(0);
+        let state = State {
+            progress: Progress { positions: draft.entries.len(), ..Progress::default() },
+            draft,
+            planned: VecDeque::new(),
+            busy: HashSet::new(),
+            stopped: false,
+        };
+        Self { aim, generation, state: Mutex::new(state), changed: Condvar::new() }
+    }
+
+    /// Searches positions until the aim is met, [`Growth::stop`] is called or a searcher is
+    /// interrupted. On one thread, the result depends on nothing but the draft, the aim and the
+    /// searcher's answers.
+    pub fn work(&self, searcher: &mut impl Searcher) -> Result<(), SearcherFault> {
+        // However one worker ends, the others must not wait for its result.
+        let _stopper = StopOnDrop(self);
+        while let Some(task) = self.next_task(searcher) {
+            let Some(report) = task.run(searcher)? else { break };
+            self.file(task.line, report);
+        }
+        Ok(())
+    }
+
+    /// Lets no further search begin.
+    pub fn stop(&self) {
+        self.state().stopped = true;
+        self.changed.notify_all();
+    }
+
+    /// How far the run has come.
+    pub fn progress(&self) -> Progress {
+        self.state().progress
+    }
+
+    /// The book as it stands, which is whole at every moment.
+    pub fn book(&self) -> Book {
+        self.state().draft.to_book()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        // A panic cannot leave the draft half changed, and what it holds is worth saving.
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn next_task(&self, searcher: &mut impl Searcher) -> Option<Task> {
+        let mut state = self.state();
+        while !state.stopped {
+            if state.planned.is_empty() {
+                self.replan(&mut state, searcher);
+            }
+            if let Some(line) = state.planned.pop_front() {
+                state.busy.insert(line.key());
+                self.changed.notify_all();
+                return Some(self.task(&state.draft, line));
+            }
+            if state.busy.is_empty() {
+                break;
+            }
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+
+    fn replan(&self, state: &mut State, searcher: &mut impl Searcher) {
+        let graph = Graph::new(&state.draft);
+        let wanted = 1 + graph.nodes.len() / POSITIONS_PER_PLANNED_SEARCH;
+        state.planned = plan(&graph, &self.aim, &state.busy, wanted, searcher).into();
+        state.progress.margin = graph.nodes.first().map(|root| root.record.margin().squares());
+    }
+
+    fn task(&self, draft: &Draft, line: Line) -> Task {
+        let explored = draft.explored(&line);
+        // A later search by the same searcher never has less effort, so merging prefers it.
+        let earlier = draft.entries.get(&line.key()).map(|entry| entry.report.provenance);
+        let earlier = earlier.filter(|search| search.searcher == self.aim.searcher);
+        let provenance = Provenance {
+            solved: false,
+            generation: self.generation,
+            effort: self.aim.effort.max(earlier.map_or(0, |search| search.effort)),
+            searcher: self.aim.searcher,
+            explored: explored.len() as u16,
+        };
+        Task { position: line.position(draft.rules), line, explored, provenance }
+    }
+
+    fn file(&self, line: Line, report: Report) {
+        let state = &mut *self.state();
+        state.busy.remove(&line.key());
+        if let Some(entry) = state.draft.entries.get_mut(&line.key()) {
+            entry.report = report;
+            state.progress.revisited += 1;
+        } else {
+            let unmerged = self.aim.shard.is_some() && line.plies() > 0;
+            state.draft.entries.insert(line.key(), Entry { line, report, unmerged });
+            state.progress.added += 1;
+            state.progress.positions += 1;
+        }
+    }
+}
+
+struct StopOnDrop<'a>(&'a Growth);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+impl Task {
+    /// The best moves that are not explored, or `None` if the search was interrupted.
+    fn run(&self, searcher: &mut impl Searcher) -> Result<Option<Report>, SearcherFault> {
+        let signature = self.line.signature();
+        let (open, excluded): (Vec<_>, Vec<_>) =
+            self.position.placements().iter().partition(|&placement| {
+                signature.file(placement) == placement && !self.explored.contains(&placement)
+            });
+        if open.is_empty() {
+            return Ok(Some(Report::new(self.provenance, std::iter::empty())));
+        }
+        let top = if self.explored.is_empty() { FIRST_MOVES } else { FURTHER_MOVES };
+        let effort = self.provenance.effort.into();
+        let (solved, moves) = match searcher.search(&self.position, &excluded, top, effort) {
+            None => return Ok(None),
+            Some(Findings::Estimated(moves)) => (false, moves),
+            Some(Findings::Solved(best, margin)) => {
+                (true, vec![(signature.file(best), margin as f32)])
+            }
+        };
+        let usable = |placement| open.contains(placement) || solved && excluded.contains(placement);
+        if moves.is_empty() || !moves.iter().all(|(placement, _)| usable(placement)) {
+            return Err(SearcherFault(self.line.placements().to_vec()));
+        }
+        let moves = moves.iter().map(|&(placement, margin)| (placement, Margin::new(margin)));
+        Ok(Some(Report::new(Provenance { solved, ..self.provenance }, moves)))
+    }
+}

@@ -1,0 +1,243 @@
+//! Which positions to search next.
+
+mod cost;
+
+use std::collections::{BTreeSet, HashSet};
+
+use kado_rules::{Game, Placement};
+
+use self::cost::{Cost, Costs, Step};
+use crate::draft::distinct_moves;
+use crate::graph::{Graph, Node};
+use crate::key::{Key, Line, Signature, mover, upright};
+use crate::searcher::Searcher;
+
+/// How many of the policy's favourites an opponent is expected to consider.
+const PLAUSIBLE: usize = 24;
+
+/// One of several runs that grow the same book in different places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// From 0.
+    pub index: u64,
+    /// How many there are.
+    pub count: u64,
+}
+
+/// What a run of growth is to achieve.
+#[derive(Clone, Debug)]
+pub struct Aim {
+    /// The nodes to give each search.
+    pub effort: u32,
+    /// Tells this run's searcher from others, such as one with another network.
+    pub searcher: u32,
+    /// Whether to search again the positions that had less effort or another searcher.
+    pub renew: bool,
+    /// The size at which no more positions are added, but for those of `games`.
+    pub positions: usize,
+    /// No position after more plies than this is added.
+    pub plies: usize,
+    /// Games whose positions are added before all others, up to a pass or a proven value.
+    pub games: Vec<Game>,
+    /// The part of the work that falls to this run, if not all of it.
+    pub shard: Option<Shard>,
+}
+
+impl Aim {
+    fn is_mine(&self, number: u64) -> bool {
+        self.shard.is_none_or(|shard| number % shard.count == shard.index)
+    }
+}
+
+/// Why a position is searched, the most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    /// It arose in a game, after this many plies.
+    Played(usize),
+    /// It answers the first move that has this rank in the policy.
+    FirstMove(usize),
+    Cost(Cost),
+}
+
+/// A search of the position `key`: that of `node`, or the one that `then` leads to from there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    urgency: Urgency,
+    key: Key,
+    node: usize,
+    then: Option<Placement>,
+}
+
+/// The most pressing `wanted` searches, in order, leaving out those of the positions in `busy`.
+pub(crate) fn plan(
+    graph: &Graph,
+    aim: &Aim,
+    busy: &HashSet<Key>,
+    wanted: usize,
+    searcher: &mut impl Searcher,
+) -> Vec<Line> {
+    if graph.nodes.is_empty() {
+        let needed = busy.is_empty() && (aim.positions > 0 || !aim.games.is_empty());
+        return needed.then(Line::default).into_iter().collect();
+    }
+    let coming = busy.iter().filter(|&&key| graph.index(key).is_none()).count();
+    let room = aim.positions.saturating_sub(graph.nodes.len() + coming);
+    let mut planner = Planner { graph, aim, busy, wanted, room, shortlist: BTreeSet::new() };
+    planner.follow_games();
+    planner.answer_first_moves(searcher);
+    planner.extend_cheapest(searcher);
+    planner.finish()
+}
+
+struct Planner<'a> {
+    graph: &'a Graph<'a>,
+    aim: &'a Aim,
+    busy: &'a HashSet<Key>,
+    wanted: usize,
+    /// How many positions may still be added.
+    room: usize,
+    shortlist: BTreeSet<Candidate>,
+}
+
+impl Planner<'_> {
+    /// Offers the first position of each game that the book lacks.
+    fn follow_games(&mut self) {
+        let aim = self.aim;
+        for (game, _) in aim.games.iter().zip(0..).filter(|&(_, number)| aim.is_mine(number)) {
+            if let Some((node, placement)) = self.departure(game) {
+                let plies = self.graph.nodes[node].entry.line.plies();
+                self.offer(Urgency::Played(plies), node, Some(placement));
+            }
+        }
+    }
+
+    /// The node at which `game` leaves the book, and the filed move by which it does.
+    fn departure(&self, game: &Game) -> Option<(usize, Placement)> {
+        for (position, mv) in game.history() {
+            let signature = Signature::of(&position)?;
+            let index = self.graph.index(signature.key())?;
+            let node = &self.graph.nodes[index];
+            let placement = signature.file(upright(&position).placement(mv.placement()?));
+            if node.record.proven {
+                break;
+            }
+            if self.graph.index(node.entry.line.key_after(placement)).is_none() {
+                return Some((index, placement));
+            }
+        }
+        None
+    }
+
+    fn answer_first_moves(&mut self, searcher: &mut impl Searcher) {
+        let root = &self.graph.nodes[0];
+        let position = root.entry.line.position(self.graph.rules);
+        let mut moves = distinct_moves(&root.entry.line, &position);
+        if self.room == 0 || root.record.explored().count() == moves.len() {
+            return;
+        }
+        let policy = searcher.policy(&position);
+        moves.sort_by_cached_key(|&first| policy.iter().take_while(|p| p.0 != first).count());
+        for (rank, first) in moves.into_iter().enumerate() {
+            let key = root.entry.line.key_after(first);
+            if self.graph.index(key).is_none() && self.aim.is_mine(key) {
+                self.offer(Urgency::FirstMove(rank), 0, Some(first));
+            }
+        }
+    }
+
+    /// Finds the cost of every position, and offers each that is due and each just outside.
+    fn extend_cheapest(&mut self, searcher: &mut impl Searcher) {
+        let graph = self.graph;
+        let mut costs = vec![Costs::UNREACHED; graph.nodes.len()];
+        costs[0] = Costs::EMPTY_BOARD;
+        for (index, node) in graph.nodes.iter().enumerate() {
+            let (line, here) = (&node.entry.line, costs[index]);
+            // Costs only rise along a line, so nothing beyond can be wanted either.
+            if node.record.proven || !self.would_take(Urgency::Cost(here.least())) {
+                continue;
+            }
+            let position = line.position(graph.rules);
+            let mine = node.entry.unmerged || self.aim.is_mine(line.key());
+            let stale = self.is_stale(node);
+            if (mine || index == 0) && (stale || lacks_unexplored_move(node)) {
+                self.offer(Urgency::Cost(here.least()), index, None);
+            }
+            let extends = mine && !stale && self.room > 0 && index > 0;
+            for (placement, step) in steps(node, searcher.policy(&position)) {
+                let there = here.after(mover(line.plies()), step);
+                match graph.index(line.key_after(placement)) {
+                    Some(next) => costs[next].lower_to(there),
+                    None if extends => {
+                        self.offer(Urgency::Cost(there.least()), index, Some(placement));
+                    }
+                    None => {}
+                }
+            }
+        }
+    }
+
+    fn is_stale(&self, node: &Node) -> bool {
+        let search = node.record.provenance;
+        self.aim.renew && (search.searcher != self.aim.searcher || search.effort < self.aim.effort)
+    }
+
+    fn would_take(&self, urgency: Urgency) -> bool {
+        self.shortlist.len() < self.wanted
+            || self.shortlist.last().is_some_and(|last| urgency < last.urgency)
+    }
+
+    fn offer(&mut self, urgency: Urgency, node: usize, then: Option<Placement>) {
+        let line = &self.graph.nodes[node].entry.line;
+        let key = then.map_or(line.key(), |placement| line.key_after(placement));
+        let fits = |placement: Placement| {
+            let next = line.position(self.graph.rules).after(placement.into());
+            line.plies() < self.aim.plies && next.can_place(next.to_move())
+        };
+        if self.would_take(urgency) && !self.busy.contains(&key) && then.is_none_or(fits) {
+            self.shortlist.insert(Candidate { urgency, key, node, then });
+            if self.shortlist.len() > self.wanted {
+                self.shortlist.pop_last();
+            }
+        }
+    }
+
+    fn finish(mut self) -> Vec<Line> {
+        let mut planned = HashSet::new();
+        let mut lines = Vec::new();
+        for Candidate { urgency, key, node, then } in self.shortlist {
+            let line = &self.graph.nodes[node].entry.line;
+            let allowed = then.is_none() || self.room > 0 || matches!(urgency, Urgency::Played(_));
+            if allowed && planned.insert(key) {
+                self.room = self.room.saturating_sub(then.is_some().into());
+                lines.push(then.map_or_else(|| line.clone(), |placement| line.then(placement)));
+            }
+        }
+        lines
+    }
+}
+
+/// Whether the moves that the last search found have all been explored since. If no others remain,
+/// the next search says so by finding none.
+fn lacks_unexplored_move(node: &Node) -> bool {
+    !node.entry.report.moves.is_empty() && node.record.edges.iter().all(|edge| edge.explored)
+}
+
+/// The moves of `node` that the book values or that `policy` favours.
+fn steps(node: &Node, policy: Vec<(Placement, f32)>) -> Vec<(Placement, Step)> {
+    let best = node.record.margin();
+    let valued = node.record.edges.iter().enumerate().map(|(rank, edge)| {
+        let standing = Some((edge.margin.loss(best), rank));
+        (edge.placement, Step { standing, probability: None })
+    });
+    let mut steps: Vec<(Placement, Step)> = valued.collect();
+    for (placement, probability) in policy.into_iter().take(PLAUSIBLE) {
+        let placement = node.entry.line.signature().file(placement);
+        match steps.iter_mut().find(|(known, _)| *known == placement) {
+            Some((_, step)) => *step.probability.get_or_insert(0.0) += probability,
+            None => {
+                steps.push((placement, Step { standing: None, probability: Some(probability) }));
+            }
+        }
+    }
+    steps
+}

@@ -1,0 +1,51 @@
+//! Books of legal positions with made-up values, for tests and for measuring large files.
+
+use std::collections::hash_map;
+use std::path::Path;
+
+use kado_rules::{Move, Placement, Rules};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::draft::{Draft, Entry, Report};
+use crate::key::Line;
+use crate::record::{Margin, Provenance};
+
+/// A draft in which each position is one move on from a random earlier one. Moves are few, and
+/// alike from one position to the next, so that transpositions occur.
+pub(crate) fn synthetic(positions: usize, seed: u64) -> Draft {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut draft = Draft::new(Rules::Gpcc);
+    let mut frontier = vec![Line::default()];
+    while draft.entries.len() < positions {
+        let line = frontier.swap_remove(rng.random_range(0..frontier.len()));
+        let hash_map::Entry::Vacant(slot) = draft.entries.entry(line.key()) else { continue };
+        let placements = line.position(draft.rules).placements();
+        let mut moves: Vec<Placement> = placements.iter().collect();
+        moves.sort_unstable_by_key(|&placement| Move::Place(placement).bits().wrapping_mul(40_503));
+        moves.truncate(4);
+        moves.retain(|&placement| line.signature().file(placement) == placement);
+        if moves.is_empty() {
+            continue;
+        }
+        frontier.extend(moves.iter().map(|&placement| line.then(placement)));
+        let valued = moves.iter().take(2).map(|&mv| (mv, Margin(rng.random_range(-200..200))));
+        let report = Report::new(Provenance { effort: 1000, ..Provenance::default() }, valued);
+        slot.insert(Entry { line, report, unmerged: false });
+    }
+    draft
+}
+
+#[test]
+#[ignore = "writes 200 MB of books, for the measurements in docs/book.md"]
+fn write_large_books() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/synthetic");
+    std::fs::create_dir_all(&folder).unwrap();
+    for (positions, seed) in
+        [250_000, 500_000, 1_000_000].into_iter().flat_map(|n| [(n, 1), (n, 2)])
+    {
+        let book = synthetic(positions, seed).to_book();
+        assert_eq!(book.len(), positions);
+        std::fs::write(folder.join(format!("{positions}-{seed}.book")), book.as_bytes()).unwrap();
+    }
+}
