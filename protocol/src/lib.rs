@@ -1,10 +1,37 @@
 //! The Blokus Duo match protocol and GTP, both ends, over standard I/O and TCP.
+//!
+//! For a referee, [`gpcc`] and [`gtp`] have codecs that do no I/O. For a program that plays,
+//! [`gpcc::play`] and [`gtp::play`] put any [`Player`] behind an [`Endpoint`], and see to it that
+//! every request gets a legal move in time.
+//!
+//! ```no_run
+//! use kado_protocol::{Allowance, Candidate, Endpoint, Player, Task, gpcc};
+//! use kado_rules::Position;
+//!
+//! struct FirstFit;
+//!
+//! impl Player for FirstFit {
+//!     fn choose(&mut self, position: &Position, _: &Allowance, _: &Task) -> Candidate {
+//!         Candidate::unrated(position.placements().iter().next().into())
+//!     }
+//! }
+//!
+//! gpcc::play(FirstFit, Endpoint::stdio()?, &gpcc::Settings::default())?;
+//! # Ok::<(), kado_protocol::Error>(())
+//! ```
 
-mod address;
+mod clock;
+mod error;
 pub mod gpcc;
 pub mod gtp;
+mod player;
+mod transport;
+mod worker;
 
-pub use address::{Address, BadAddress};
+pub use clock::{Allowance, Clock, TimeControl};
+pub use error::Error;
+pub use player::{Basis, Candidate, Player, Task};
+pub use transport::{Address, BadAddress, Endpoint};
 
 /// The longest line that either end of GTP reads, in bytes.
 pub const MAX_LINE: usize = 1_000_000;

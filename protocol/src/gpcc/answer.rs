@@ -17,6 +17,9 @@ pub struct Team([u8; 2]);
 pub struct BadTeam(String);
 
 impl Team {
+    /// `KD`.
+    pub const KADO: Self = Self(*b"KD");
+
     fn from_bytes(bytes: &[u8]) -> Result<Self, BadTeam> {
         let id = bytes.try_into().ok().filter(|_| bytes.iter().all(u8::is_ascii_graphic));
         id.map(Self).ok_or_else(|| BadTeam(excerpt(bytes)))

@@ -37,9 +37,9 @@ impl Message {
         }
     }
 
-    /// The message that `bytes` spell, or `None` if it needs more. Each field is judged as soon as
-    /// it is whole, so that the other dialect's shorter message is an error and not a wait.
-    pub(super) fn parse(dialect: Dialect, bytes: &[u8]) -> Result<Option<Self>, MessageError> {
+    /// The message that `bytes` begin with, or `None` if it needs more. Each field is judged as
+    /// soon as it is whole.
+    fn parse(dialect: Dialect, bytes: &[u8]) -> Result<Option<Self>, MessageError> {
         let start = || {
             let read = |byte: &u8| match byte {
                 b'5' => Ok(Start::TopLeft),
@@ -117,10 +117,15 @@ impl MessageReader {
         self.pending.extend(bytes);
     }
 
+    /// The bytes that no message has used yet, from the first that is not white space.
+    pub fn pending(&mut self) -> &[u8] {
+        while self.pending.pop_front_if(|byte| byte.is_ascii_whitespace()).is_some() {}
+        self.pending.make_contiguous()
+    }
+
     /// The next message, once it is whole. After an error nothing more can be read.
     pub fn message(&mut self) -> Result<Option<Message>, MessageError> {
-        while self.pending.pop_front_if(|byte| byte.is_ascii_whitespace()).is_some() {}
-        let message = Message::parse(self.dialect, self.pending.make_contiguous())?;
+        let message = Message::parse(self.dialect, self.pending())?;
         self.pending.drain(..message.map_or(0, |message| message.to_string().len()));
         Ok(message)
     }

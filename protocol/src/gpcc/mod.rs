@@ -1,7 +1,7 @@
 //! The match protocol of the ICFPT contest host, which carries GPCC's four-character codes.
 //!
 //! A host writes [`Message`]s and reads the player with an [`AnswerReader`]; a player reads the
-//! host with a [`MessageReader`].
+//! host with a [`MessageReader`], or leaves it all to [`play`].
 //!
 //! ```
 //! use kado_protocol::gpcc::{AnswerReader, Dialect, Message};
@@ -16,9 +16,13 @@
 //! ```
 
 mod answer;
+mod client;
 mod dialect;
 mod message;
+mod session;
 
 pub use answer::{AnswerError, AnswerReader, BadTeam, Code, Team};
+pub use client::HostError;
 pub use dialect::{Dialect, UnknownDialect};
 pub use message::{Message, MessageError, MessageReader};
+pub use session::{Settings, play};

@@ -1,6 +1,7 @@
 //! The Go Text Protocol, as Pentobi speaks it for Blokus Duo.
 //!
-//! A controller writes [`Command`]s, and reads the engine with a [`ResponseReader`].
+//! A controller writes [`Command`]s, and reads the engine with a [`ResponseReader`]. An engine
+//! leaves it all to [`play`].
 //!
 //! ```
 //! use kado_protocol::gtp::{Command, GeneratedMove, ResponseReader};
@@ -14,8 +15,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod board;
 mod command;
+mod line;
+mod load;
+mod report;
+mod request;
 mod response;
+mod session;
 
 pub use command::{Command, GeneratedMove};
 pub use response::{Response, ResponseError, ResponseReader};
+pub use session::{Settings, play};

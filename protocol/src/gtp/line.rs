@@ -1,0 +1,98 @@
+//! Cutting a controller's bytes into commands.
+
+use std::collections::VecDeque;
+
+use crate::MAX_LINE;
+
+/// One command, cleaned as GTP prescribes: no control characters and no comment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Line {
+    /// The number that the response repeats, or nothing.
+    pub id: String,
+    /// The rest, or `None` if the line is too long.
+    pub text: Option<String>,
+}
+
+impl Line {
+    /// `None` for a line that is not answered: a blank one, or a comment.
+    fn clean(bytes: &[u8]) -> Option<Self> {
+        let raw = String::from_utf8_lossy(bytes);
+        let kept = raw.chars().take_while(|&c| c != '#').map(|c| if c == '\t' { ' ' } else { c });
+        let kept: String = kept.filter(|&c| !c.is_control() && c != '\u{feff}').collect();
+        let text = kept.trim();
+        let first = text.split(' ').next().filter(|word| !word.is_empty())?;
+        let id = if first.bytes().all(|byte| byte.is_ascii_digit()) { first } else { "" };
+        Some(Self { id: id.to_owned(), text: Some(text[id.len()..].trim_start().to_owned()) })
+    }
+}
+
+/// Reads lines however their bytes are split or joined, in bounded memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct LineReader {
+    whole: VecDeque<Line>,
+    partial: Vec<u8>,
+    /// Whether the rest of a line that has been refused is still coming.
+    skipping: bool,
+}
+
+impl LineReader {
+    pub fn push(&mut self, bytes: &[u8]) {
+        for part in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let text = part.strip_suffix(b"\n");
+            if !self.skipping {
+                self.partial.extend(text.unwrap_or(part));
+            }
+            if self.partial.len() > MAX_LINE {
+                self.refuse();
+            }
+            if text.is_some() {
+                self.end_line();
+            }
+        }
+    }
+
+    /// Takes what has come of the last line for all of it, as at the end of the input.
+    pub fn end_line(&mut self) {
+        self.whole.extend(Line::clean(&self.partial));
+        self.partial.clear();
+        self.skipping = false;
+    }
+
+    pub fn line(&mut self) -> Option<Line> {
+        self.whole.pop_front()
+    }
+
+    fn refuse(&mut self) {
+        let head = Line::clean(&self.partial[..32]).filter(|head| head.text.as_deref() != Some(""));
+        self.whole.push_back(Line { id: head.map(|head| head.id).unwrap_or_default(), text: None });
+        self.partial.clear();
+        self.skipping = true;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: &[u8], chunk: usize) -> Vec<String> {
+        let mut reader = LineReader::default();
+        bytes.chunks(chunk).for_each(|bytes| reader.push(bytes));
+        reader.end_line();
+        let shown = |Line { id, text }| format!("{id}|{}", text.unwrap_or("too long".into()));
+        std::iter::from_fn(|| reader.line()).map(shown).collect()
+    }
+
+    #[test]
+    fn lines_are_cleaned_wherever_they_are_split() {
+        let bytes = b"\xef\xbb\xbfname\r\n\n  # hello\n 12\tplay b\ta1 # why\nna\x01me\n7\nquit";
+        for chunk in 1..=bytes.len() {
+            assert_eq!(lines(bytes, chunk), ["|name", "12|play b a1", "|name", "7|", "|quit"]);
+        }
+    }
+
+    #[test]
+    fn a_long_line_is_refused_once() {
+        let bytes = [&b"5 play "[..], &vec![b'x'; 3 * MAX_LINE], b"\nname\n"].concat();
+        assert_eq!(lines(&bytes, 8192), ["5|too long", "|name"]);
+    }
+}

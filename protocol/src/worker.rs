@@ -1,0 +1,149 @@
+//! The player's thread, and the guarantee that a legal move comes back from it in time.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{io, thread};
+
+use kado_rules::{Cell, Move, Position};
+use tokio::sync::oneshot;
+use tokio::time::{timeout, timeout_at};
+
+use crate::{Allowance, Candidate, Player, Task};
+
+/// How long a player that is told to stop may take to return.
+const STOP_TIME: Duration = Duration::from_millis(100);
+/// Searches recurse, with move lists on the stack. This is what a main thread gets.
+const STACK_BYTES: usize = 8 << 20;
+
+type Job = Box<dyn FnOnce(&mut dyn Player) + Send>;
+
+/// Runs a player's calls in order. Each new call stops the one before it.
+pub(crate) struct Worker {
+    jobs: mpsc::Sender<Job>,
+    latest: Task,
+}
+
+impl Worker {
+    pub fn spawn(mut player: impl Player) -> io::Result<Self> {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        thread::Builder::new().name("player".into()).stack_size(STACK_BYTES).spawn(move || {
+            for job in queue {
+                if panic::catch_unwind(AssertUnwindSafe(|| job(&mut player))).is_err() {
+                    // A second panic leaves the player as it is, and the thread alive.
+                    let _ = panic::catch_unwind(AssertUnwindSafe(|| player.new_game()));
+                }
+            }
+        })?;
+        Ok(Self { jobs, latest: Task::default() })
+    }
+
+    /// Starts `call`. The receiver gets its result, or an error if it panics.
+    fn start<T: Send + 'static>(
+        &mut self,
+        call: impl FnOnce(&mut dyn Player, &Task) -> T + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        std::mem::take(&mut self.latest).stop();
+        let (task, (result, receiver)) = (self.latest.clone(), oneshot::channel());
+        // Either end may be gone: the receiver then says so, or nobody wants the result.
+        let _ = self.jobs.send(Box::new(move |player| drop(result.send(call(player, &task)))));
+        receiver
+    }
+
+    /// Waits for `result`, and from the moment that `hurry` is ready, only a little longer.
+    async fn finish<T>(&self, mut result: oneshot::Receiver<T>, hurry: impl Future) -> Option<T> {
+        tokio::select! {
+            biased;
+            result = &mut result => result.ok(),
+            _ = hurry => {
+                self.stop();
+                timeout(STOP_TIME, result).await.ok()?.ok()
+            }
+        }
+    }
+
+    /// Ends the call in progress, such as pondering.
+    pub fn stop(&self) {
+        self.latest.stop();
+    }
+
+    /// Starts the player forgetting, which need not be waited for.
+    pub fn new_game(&mut self) -> oneshot::Receiver<()> {
+        self.start(|player, _| player.new_game())
+    }
+
+    pub fn set_seed(&mut self, seed: u64) {
+        drop(self.start(move |player, _| player.set_seed(seed)));
+    }
+
+    pub fn ponder(&mut self, position: Position) {
+        if !position.is_finished() {
+            drop(self.start(move |player, task| player.ponder(&position, task)));
+        }
+    }
+
+    /// A legal move within the allowance, whatever the player does.
+    pub async fn choose(
+        &mut self,
+        position: Position,
+        allowance: Allowance,
+        hurry: impl Future,
+    ) -> Candidate {
+        let result = self.start(move |player, task| player.choose(&position, &allowance, task));
+        let result = self.finish(result, hurry);
+        let chosen = match allowance.cutoff() {
+            Some(cutoff) => timeout_at(cutoff.into(), result).await.ok().flatten(),
+            None => result.await,
+        };
+        self.stop();
+        let fault = match chosen {
+            Some(chosen) if is_playable(&position, chosen.mv) => return chosen,
+            Some(chosen) => format!("chose the illegal move {}", chosen.mv),
+            None => "gave no move in time".to_owned(),
+        };
+        let proposal = self.latest.proposal().filter(|&mv| is_playable(&position, mv));
+        let mv = proposal.unwrap_or_else(|| stopgap(&position));
+        let kind = if proposal.is_some() { "its best so far" } else { "a stopgap" };
+        tracing::warn!("the player {fault}: answering {mv}, {kind}");
+        Candidate::unrated(mv)
+    }
+
+    /// The best moves, or `None` if the player fails.
+    pub async fn analyze(
+        &mut self,
+        position: Position,
+        top: usize,
+        allowance: Allowance,
+        hurry: impl Future,
+    ) -> Option<Vec<Candidate>> {
+        let result =
+            self.start(move |player, task| player.analyze(&position, top, &allowance, task));
+        self.finish(result, hurry).await
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// Whether `mv` is legal and no pass by choice, which some hosts punish.
+fn is_playable(position: &Position, mv: Move) -> bool {
+    match mv {
+        Move::Pass => position.is_finished() || !position.can_place(position.to_move()),
+        Move::Place(_) => position.check(mv).is_ok(),
+    }
+}
+
+/// A fair move that takes microseconds to find: the largest piece, nearest the centre.
+fn stopgap(position: &Position) -> Move {
+    if position.is_finished() {
+        return Move::Pass;
+    }
+    let from_centre = |cell: Cell| (2 * cell.x()).abs_diff(15) + (2 * cell.y()).abs_diff(15);
+    let best = position.placements().iter().max_by_key(|placement| {
+        (placement.piece().size(), std::cmp::Reverse(from_centre(placement.anchor())))
+    });
+    best.into()
+}

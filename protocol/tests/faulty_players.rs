@@ -1,0 +1,106 @@
+//! Whatever a player does, the host gets a legal move.
+
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use kado_protocol::gpcc::{self, Settings};
+use kado_protocol::{Allowance, Candidate, Endpoint, Player, Task};
+use kado_rules::{Game, Move, Position, Rules, Start};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+struct Scripted(fn(&Task) -> Move);
+
+impl Player for Scripted {
+    fn choose(&mut self, _: &Position, _: &Allowance, task: &Task) -> Candidate {
+        Candidate::unrated(self.0(task))
+    }
+}
+
+fn code(text: &str) -> Move {
+    text.parse().unwrap()
+}
+
+fn hang() -> ! {
+    loop {
+        thread::park();
+    }
+}
+
+/// The player's first two moves, which must be legal.
+fn two_moves(player: impl Player, move_time: Duration, ponder: bool) -> [Move; 2] {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string().parse().unwrap();
+    let mut settings = Settings::default();
+    (settings.time.move_time, settings.ponder) = (Some(move_time), ponder);
+    let client =
+        thread::spawn(move || gpcc::play(player, Endpoint::connect(address, PATIENCE), &settings));
+
+    let (mut stream, _) = listener.accept().unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut game = Game::new(Rules::Icfpt, Start::TopLeft);
+    let mut ask = |prompt: &str, game: &mut Game| {
+        let mut answer = [0; 4];
+        stream.write_all(prompt.as_bytes()).unwrap();
+        stream.read_exact(&mut answer).unwrap();
+        let mv = code(str::from_utf8(&answer).unwrap());
+        assert_ne!(mv, Move::Pass);
+        game.play(mv).unwrap();
+        mv
+    };
+    let first = ask("25", &mut game);
+    game.play(code("aaa0")).unwrap();
+    let second = ask("4aaa0", &mut game);
+    stream.write_all(b"9").unwrap();
+    client.join().unwrap().unwrap();
+    [first, second]
+}
+
+#[test]
+fn a_panic_an_illegal_move_and_a_pass_by_choice_are_replaced() {
+    let scripts: [fn(&Task) -> Move; 3] = [|_| panic!("a bug"), |_| code("11a0"), |_| Move::Pass];
+    for script in scripts {
+        let moves = two_moves(Scripted(script), 10 * PATIENCE, false);
+        assert_eq!(moves.map(|mv| mv.placement().unwrap().piece().size()), [5, 5]);
+    }
+}
+
+#[test]
+fn a_player_that_hangs_is_answered_for() {
+    let moves = two_moves(Scripted(|_| hang()), Duration::from_millis(20), false);
+    assert_eq!(moves.map(|mv| mv.placement().unwrap().piece().size()), [5, 5]);
+}
+
+#[test]
+fn the_best_move_so_far_is_sent_if_it_is_legal() {
+    let script = |task: &Task| {
+        task.propose(code("55a0"));
+        panic!("a bug")
+    };
+    assert_eq!(two_moves(Scripted(script), 10 * PATIENCE, false)[0], code("55a0"));
+}
+
+#[test]
+fn pondering_is_stopped_by_the_next_prompt() {
+    struct Ponderer {
+        has_pondered: bool,
+    }
+
+    impl Player for Ponderer {
+        fn choose(&mut self, _: &Position, _: &Allowance, _: &Task) -> Candidate {
+            Candidate::unrated(code(if self.has_pondered { "66b0" } else { "55a0" }))
+        }
+
+        fn ponder(&mut self, _: &Position, task: &Task) {
+            let (stop, stopped) = mpsc::channel();
+            task.on_stop(move || stop.send(()).unwrap());
+            self.has_pondered = stopped.recv().is_ok();
+        }
+    }
+
+    let moves = two_moves(Ponderer { has_pondered: false }, 10 * PATIENCE, true);
+    assert_eq!(moves, [code("55a0"), code("66b0")]);
+}
