@@ -49,9 +49,14 @@ impl CellSet {
     }
 
     /// The members, row by row from the top left.
-    #[inline]
+    #[inline(always)]
     pub const fn iter(self) -> Cells {
-        Cells { words: self.0, word: 0 }
+        let [a, b, c, d] = self.0;
+        let unread = (a != 0) as u32
+            | ((b != 0) as u32) << 1
+            | ((c != 0) as u32) << 2
+            | ((d != 0) as u32) << 3;
+        Cells { words: self.0, unread }
     }
 
     /// The cells outside the set that share an edge with a member.
@@ -105,7 +110,7 @@ impl IntoIterator for CellSet {
     type Item = Cell;
     type IntoIter = Cells;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Cells {
         self.iter()
     }
@@ -121,7 +126,8 @@ impl fmt::Debug for CellSet {
 #[derive(Clone, Debug)]
 pub struct Cells {
     words: [u64; 4],
-    word: usize,
+    /// A bit for each word that is not zero. A loop over the cells then has a single branch.
+    unread: u32,
 }
 
 impl Iterator for Cells {
@@ -129,14 +135,14 @@ impl Iterator for Cells {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Cell> {
-        while let Some(bits) = self.words.get_mut(self.word) {
-            if *bits != 0 {
-                let index = self.word as u32 * 64 + bits.trailing_zeros();
-                *bits &= *bits - 1;
-                return Some(Cell::from_index(index as u8));
-            }
-            self.word += 1;
+        if self.unread == 0 {
+            return None;
         }
-        None
+        let word = self.unread.trailing_zeros() % 4;
+        let bits = self.words[word as usize];
+        let rest = bits & bits.wrapping_sub(1);
+        self.words[word as usize] = rest;
+        self.unread &= self.unread - u32::from(rest == 0);
+        Some(Cell::from_index((word * 64 + bits.trailing_zeros()) as u8))
     }
 }

@@ -36,7 +36,10 @@ impl Position {
         verdict.map_err(|broken| if self.is_finished() { IllegalMove::GameOver } else { broken })
     }
 
-    fn check_placement(&self, placement: Placement) -> Result<(), IllegalMove> {
+    /// [`Position::check`] for a placement in a game that is known to go on.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_placement(&self, placement: Placement) -> Result<(), IllegalMove> {
         let (us, cells) = (self.to_move(), placement.cells());
         if !self.hand(us).contains(placement.piece()) {
             Err(IllegalMove::PieceUsed(placement.piece()))

@@ -66,6 +66,13 @@ impl Placement {
         }
     }
 
+    /// The placement, if any, in bits that came from [`Move::bits`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn from_trusted_bits(bits: u16) -> Option<Self> {
+        NonZeroU16::new(bits).map(Self)
+    }
+
     /// The piece placed.
     #[inline(always)]
     pub const fn piece(self) -> Piece {
