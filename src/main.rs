@@ -3,7 +3,6 @@
 mod commands;
 mod common;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -13,7 +12,6 @@ use crate::commands::Cli;
 fn main() -> ExitCode {
     let Err(error) = Cli::parse().run() else { return ExitCode::SUCCESS };
     let wrong_call = error.is::<common::WrongCall>();
-    // Nothing more can be done about a standard error that is closed.
-    let _ = writeln!(io::stderr(), "kado: {error:#}");
+    common::logging::last_words(&format!("kado: {error:#}"));
     ExitCode::from(if wrong_call { 2 } else { 1 })
 }

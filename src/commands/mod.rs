@@ -5,12 +5,15 @@ mod exact;
 mod player;
 mod study;
 mod tournament;
+mod workshop;
 
 use anyhow::bail;
 use clap::{Parser, Subcommand};
 use kado_rules::simd::Simd;
+use tracing::level_filters::LevelFilter;
 
 use crate::common::WrongCall;
+use crate::common::logging::LogArgs;
 
 /// Kado, a Blokus Duo engine
 #[derive(Debug, Parser)]
@@ -18,6 +21,8 @@ use crate::common::WrongCall;
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    log: LogArgs,
 }
 
 #[derive(Debug, Subcommand)]
@@ -32,10 +37,15 @@ enum Command {
     Exact(exact::Command),
     #[command(flatten)]
     Book(book::Command),
+    #[command(flatten)]
+    Workshop(workshop::Command),
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
+        // A player's log names each move's stage; other commands have output of their own.
+        let plays = matches!(self.command, Command::Player(_));
+        let _log = self.log.init(if plays { LevelFilter::INFO } else { LevelFilter::WARN });
         select_kernel()?;
         match self.command {
             Command::Player(command) => command.run(),
@@ -43,6 +53,7 @@ impl Cli {
             Command::Study(command) => command.run(),
             Command::Exact(command) => command.run(),
             Command::Book(command) => command.run(),
+            Command::Workshop(command) => command.run(),
         }
     }
 }

@@ -1,0 +1,168 @@
+//! The best few moves of a position, with their margins and lines.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use kado_book::BookMove;
+use kado_rules::{Move, Position};
+
+use crate::effort::Effort;
+use crate::search::Progress;
+use crate::solver::{self, Goal};
+use crate::{Engine, Level, Limits, Stop};
+
+/// One move of an [`Analysis`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The move.
+    pub mv: Move,
+    /// The expected final margin for the side that makes it, in squares.
+    pub margin: f32,
+    /// Whether the margin is exact.
+    pub proven: bool,
+    /// Whether the margin is the opening book's.
+    pub from_book: bool,
+    /// The expected play, beginning with the move.
+    pub line: Vec<Move>,
+}
+
+/// What [`Engine::analyze`] has found.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The best moves, best first. There is none if the game is over.
+    pub lines: Vec<Line>,
+    /// The last depth that the search finished, in plies.
+    pub depth: u32,
+    /// The nodes of search and solver together.
+    pub nodes: u64,
+}
+
+impl Analysis {
+    /// The search's findings, with the book's in their place where it has any.
+    fn new(position: &Position, progress: &Progress, book: &[BookMove], top: usize) -> Self {
+        let searched = progress.best.iter().map(|rated| Line {
+            mv: rated.mv,
+            margin: rated.score.margin(position),
+            proven: false,
+            from_book: false,
+            line: rated.line.clone(),
+        });
+        let mut analysis =
+            Self { lines: searched.collect(), depth: progress.depth, nodes: progress.nodes };
+        for BookMove { mv, margin, proven, line, .. } in book.iter().cloned() {
+            analysis.revise(Line { mv, margin, proven, from_book: true, line });
+        }
+        analysis.lines.truncate(top);
+        analysis
+    }
+
+    /// Puts `line` in its place, instead of any other for the same move.
+    fn revise(&mut self, line: Line) {
+        self.lines.retain(|known| known.mv != line.mv);
+        self.lines.insert(self.lines.partition_point(|known| known.margin >= line.margin), line);
+    }
+}
+
+/// No margin is larger: 89 squares and a bonus of 20.
+const LARGEST_MARGIN: i32 = 109;
+
+impl Engine {
+    /// The best `top` moves of `position`, within `limits`. `report` hears of each improvement.
+    /// A level bounds the nodes, but makes no mistakes here.
+    pub fn analyze(
+        &mut self,
+        position: &Position,
+        top: usize,
+        limits: &Limits,
+        stop: &Stop,
+        mut report: impl FnMut(&Analysis),
+    ) -> Analysis {
+        if position.is_finished() {
+            return Analysis::default();
+        }
+        let top = top.max(1);
+        let nodes = limits.nodes.into_iter().chain(self.level.map(Level::nodes)).min();
+        let effort = Effort::new(position, &Limits { nodes, ..*limits }, Instant::now(), stop);
+        let book = self.book.as_ref().map(|book| book.moves(position)).unwrap_or_default();
+        let cost = solver::estimated_nodes(position, Goal::Margin);
+        let provable = effort.affords(cost);
+
+        let root = self.search.root(position).with_lines(top);
+        let budget =
+            if provable { effort.for_search_before_proof(cost) } else { effort.for_search() };
+        let progress = self.search.run(&root, &budget, |progress| {
+            report(&Analysis::new(position, progress, &book, top));
+            ControlFlow::Continue(())
+        });
+        let mut analysis = Analysis::new(position, &progress, &book, top);
+        if provable {
+            let mut moves: Vec<Move> = analysis.lines.iter().map(|line| line.mv).collect();
+            let others: Vec<Move> =
+                root.placements().map(Move::from).filter(|mv| !moves.contains(mv)).collect();
+            moves.extend(others);
+            self.prove_lines(position, &moves, top, &effort, &mut analysis, &mut report);
+        }
+        analysis
+    }
+
+    /// Solves `moves` in turn, each only as far as it takes to show that it is not among the best.
+    fn prove_lines(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        top: usize,
+        effort: &Effort,
+        analysis: &mut Analysis,
+        report: &mut dyn FnMut(&Analysis),
+    ) {
+        let searched = analysis.nodes;
+        for (rank, &mv) in moves.iter().enumerate() {
+            // The listed moves come first, so by the time of the others they are all proven.
+            let to_beat = analysis.lines.get(top - 1).filter(|_| rank >= top);
+            let least = to_beat.map_or(-LARGEST_MARGIN, |line| line.margin as i32 + 1);
+            let budget = effort.for_solver(searched, analysis.nodes - searched);
+            let reply =
+                self.solver.solve_within(&position.after(mv), -LARGEST_MARGIN..=-least, &budget);
+            analysis.nodes += reply.nodes;
+            if -reply.lower < least {
+                continue;
+            }
+            if reply.lower != reply.upper {
+                return;
+            }
+            let line = self.proven_line(position, mv, effort, searched, analysis);
+            analysis.revise(Line {
+                mv,
+                margin: -reply.lower as f32,
+                proven: true,
+                from_book: false,
+                line,
+            });
+            analysis.lines.truncate(top);
+            report(analysis);
+        }
+    }
+
+    /// `first` and the best play after it, as far as the effort reaches.
+    fn proven_line(
+        &mut self,
+        position: &Position,
+        first: Move,
+        effort: &Effort,
+        searched: u64,
+        analysis: &mut Analysis,
+    ) -> Vec<Move> {
+        let mut line = vec![first];
+        let mut position = position.after(first);
+        loop {
+            let budget = effort.for_solver(searched, analysis.nodes - searched);
+            let proof = self.solver.solve(&position, Goal::Margin, &budget);
+            analysis.nodes += proof.nodes;
+            let Some(mv) = proof.best.filter(|_| proof.settles(Goal::Margin)) else { return line };
+            line.push(mv);
+            position = position.after(mv);
+        }
+    }
+}

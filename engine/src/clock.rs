@@ -1,0 +1,120 @@
+//! How long to think about one move.
+
+use std::time::Duration;
+
+use kado_rules::{Piece, Position};
+
+/// What bounds the thinking about one move. The tightest limit wins, and the default has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// A hard limit on the answer.
+    pub move_time: Option<Duration>,
+    /// The side's clock for the game.
+    pub clock: Option<Clock>,
+    /// A limit on work, in evaluations. On one thread it gives the same move on every machine.
+    pub nodes: Option<u64>,
+    /// Time kept in reserve for the answer to arrive. The default is a tenth of the limit, at
+    /// most 100 ms.
+    pub overhead: Option<Duration>,
+}
+
+/// A side's time for the rest of the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+    /// How many moves the time must last, if the clock is refilled after that.
+    pub moves_to_go: Option<u32>,
+}
+
+/// The time for one move, from when it was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Allowance {
+    /// No further depth is begun after this.
+    pub target: Duration,
+    /// Thinking ends here.
+    pub limit: Duration,
+}
+
+/// The relative worth of time on each of a side's turns. The middle game decides; the last turns
+/// are solved at once, and their weight is the reserve.
+const TURN_WEIGHTS: [u32; Piece::COUNT] =
+    [4, 7, 10, 10, 10, 10, 10, 10, 10, 8, 4, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1];
+
+/// Longer limits mean no more than this, which keeps the arithmetic in range.
+const FOREVER: Duration = Duration::from_secs(1 << 30);
+
+impl Limits {
+    /// The time for the side to move in `position`, if time is limited.
+    pub(crate) fn allowance(&self, position: &Position) -> Option<Allowance> {
+        let per_move = self.move_time.map(|time| {
+            let limit = self.less_overhead(time);
+            Allowance { target: limit, limit }
+        });
+        let shared = self.clock.map(|clock| self.share(clock, position));
+        per_move.into_iter().chain(shared).reduce(|a, b| Allowance {
+            target: a.target.min(b.target),
+            limit: a.limit.min(b.limit),
+        })
+    }
+
+    fn less_overhead(&self, time: Duration) -> Duration {
+        let overhead = self.overhead.unwrap_or((time / 10).min(Duration::from_millis(100)));
+        time.saturating_sub(overhead).min(FOREVER)
+    }
+
+    fn share(&self, clock: Clock, position: &Position) -> Allowance {
+        let turn = Piece::COUNT - position.hand(position.to_move()).len().max(1);
+        let to_go = clock.moves_to_go.map_or(Piece::COUNT, |moves| moves.max(1) as usize);
+        let weights: u32 = TURN_WEIGHTS[turn..].iter().take(to_go).sum();
+        let usable = self.less_overhead(clock.remaining);
+        let share = usable * TURN_WEIGHTS[turn] / weights + clock.increment.min(FOREVER);
+        // A depth that begins just before the target ends at about twice that.
+        let limit = (share * 3 / 2).min(usable * 2 / 3);
+        Allowance { target: (share * 3 / 5).min(limit), limit }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kado_rules::{Hand, Placement, Rules, Side, Start};
+
+    use super::*;
+
+    fn ms(millis: u64) -> Duration {
+        Duration::from_millis(millis)
+    }
+
+    #[test]
+    fn the_overhead_is_a_tenth_and_at_most_100_ms() {
+        let start = Position::new(Rules::Gpcc, Start::TopLeft);
+        let limit = |time, overhead| {
+            let limits = Limits { move_time: Some(time), overhead, ..Limits::default() };
+            limits.allowance(&start).unwrap().limit
+        };
+        assert_eq!(limit(ms(100), None), ms(90));
+        assert_eq!(limit(ms(5000), None), ms(4900));
+        assert_eq!(limit(ms(100), Some(ms(300))), ms(0));
+        assert_eq!(limit(Duration::MAX, None), FOREVER);
+        assert_eq!(Limits::default().allowance(&start), None);
+    }
+
+    #[test]
+    fn a_clock_lasts_even_if_every_move_takes_its_limit() {
+        for (game, increment) in [(ms(50), ms(0)), (ms(900_000), ms(0)), (ms(100), ms(5000))] {
+            let mut position = Position::new(Rules::Gpcc, Start::TopLeft);
+            let mut clock = Clock { remaining: game, increment, moves_to_go: None };
+            for _ in Hand::FULL {
+                let limits = Limits { clock: Some(clock), ..Limits::default() };
+                let allowance = limits.allowance(&position).unwrap();
+                assert!(allowance.target <= allowance.limit && allowance.limit < clock.remaining);
+                clock.remaining = clock.remaining.saturating_sub(allowance.limit) + increment;
+                position = Placement::all()
+                    .find_map(|next| position.with_setup(Side::First, next))
+                    .unwrap();
+            }
+        }
+    }
+}

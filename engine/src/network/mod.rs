@@ -1,0 +1,54 @@
+//! The learnt part of the engine: an evaluation and a move-ordering policy, in integers.
+
+pub mod cell_features;
+pub mod file;
+pub mod inputs;
+pub mod layout;
+pub mod policy;
+pub mod value;
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use file::{NetworkError, Tensors};
+use policy::Policy;
+use value::Value;
+
+/// The weights that the search evaluates positions and orders moves with.
+pub struct Network {
+    pub(crate) value: Value,
+    pub(crate) policy: Policy,
+}
+
+impl Network {
+    /// The file of the network inside the program.
+    #[doc(hidden)]
+    pub const BUILTIN_FILE: &[u8] = include_bytes!("../../data/kado.net");
+
+    /// The network inside the program.
+    #[allow(clippy::missing_panics_doc, reason = "a test opens the built-in file")]
+    pub fn builtin() -> Arc<Self> {
+        static BUILTIN: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Arc::new(
+                Network::from_bytes(Network::BUILTIN_FILE).expect("the built-in network is sound"),
+            )
+        });
+        Arc::clone(&BUILTIN)
+    }
+
+    /// Reads a network file, as `kado train` writes it.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, NetworkError> {
+        Ok(Self::from_tensors(&Tensors::from_bytes(file)?))
+    }
+
+    #[doc(hidden)]
+    pub fn from_tensors(tensors: &Tensors) -> Self {
+        Self { value: Value::new(tensors), policy: Policy::new(tensors) }
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Network").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,69 @@
+//! The value of a position to the search.
+
+use std::ops::{Add, Neg, Sub};
+
+use kado_rules::Position;
+
+/// The worth of a position to the side to move, in 32nds of a square.
+///
+/// A finished game scores its margin and a bonus for the win, so that the win counts first and
+/// the margin second. An unfinished one scores the finish that would be as good.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Score(pub i32);
+
+impl Score {
+    /// One square.
+    pub const SQUARE: Self = Self(32);
+    /// More than any position scores.
+    pub const INFINITY: Self = Self(8000);
+    /// What a win is worth beyond its margin, in squares.
+    const WIN_BONUS: i32 = 4;
+
+    /// The score of a game that is certain to end with this margin.
+    #[inline]
+    pub const fn of_final(margin: i32) -> Self {
+        Self((margin + margin.signum() * Self::WIN_BONUS) * Self::SQUARE.0)
+    }
+
+    /// The score in squares, win bonus included.
+    pub fn squares(self) -> f32 {
+        self.0 as f32 / Self::SQUARE.0 as f32
+    }
+
+    /// The final margin that this score suggests in `position`.
+    ///
+    /// The share of a score that is win bonus grows as the result becomes certain: with the size
+    /// of the lead, and as the board fills.
+    pub fn margin(self, position: &Position) -> f32 {
+        let bonus = Self::WIN_BONUS as f32;
+        let share = (position.pieces_placed() as f32 / 32.0).min(0.8);
+        self.squares() - (self.squares() * share).clamp(-bonus, bonus)
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, step: i32) -> Self {
+        Self(self.0 + step)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, step: i32) -> Self {
+        Self(self.0 - step)
+    }
+}

@@ -1,0 +1,209 @@
+//! Selective alpha-beta search on the network's evaluation.
+
+mod node;
+mod root;
+mod table;
+mod tuning;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::thread;
+
+use kado_rules::simd::{Kernel, Simd};
+use kado_rules::{Move, Placement, Position, with_kernel};
+use rand::{Rng, RngExt};
+
+use node::{Candidate, Searcher};
+use table::Table;
+use tuning::PLY;
+pub use tuning::Tuning;
+
+use crate::appraiser::Appraiser;
+use crate::network::layout::LOGIT_ONE;
+use crate::{Budget, Network, Score, Stop};
+
+/// A move with its searched score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rated {
+    /// The move.
+    pub mv: Move,
+    /// For the side that makes it.
+    pub score: Score,
+    /// The expected play, beginning with the move.
+    pub line: Vec<Move>,
+}
+
+impl Rated {
+    fn new(mv: Move, score: Score) -> Self {
+        Self { mv, score, line: vec![mv] }
+    }
+}
+
+/// What a search has found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// The best moves, best first.
+    pub best: Vec<Rated>,
+    /// The last depth finished, in plies.
+    pub depth: u32,
+    /// The positions evaluated.
+    pub nodes: u64,
+}
+
+/// A position to search, and the moves to choose among.
+#[derive(Clone, Debug)]
+pub struct Root {
+    position: Position,
+    /// In the policy's order. There is none if the side is blocked.
+    candidates: Vec<Candidate>,
+    lines: usize,
+}
+
+impl Root {
+    /// Asks for the exact scores of the best `lines` moves, not just of one.
+    #[must_use]
+    pub fn with_lines(self, lines: usize) -> Self {
+        Self { lines: lines.clamp(1, self.candidates.len().max(1)), ..self }
+    }
+
+    /// Keeps only the placements that are `wanted`, unless none is.
+    #[must_use]
+    pub fn preferring(mut self, mut wanted: impl FnMut(Placement) -> bool) -> Self {
+        if self.placements().any(&mut wanted) {
+            self.candidates.retain(|candidate| wanted(candidate.placement));
+        }
+        self
+    }
+
+    /// Keeps only the first `moves` placements.
+    #[must_use]
+    pub fn truncated(mut self, moves: usize) -> Self {
+        self.candidates.truncate(moves.max(1));
+        self
+    }
+
+    /// Reorders the moves as if drawn from the policy one by one, at this temperature.
+    #[must_use]
+    pub fn shuffled(mut self, temperature: f32, rng: &mut impl Rng) -> Self {
+        for candidate in &mut self.candidates {
+            let gumbel = -libm::logf(-libm::logf(rng.random_range(f32::MIN_POSITIVE..1.0)));
+            candidate.promise += (gumbel * temperature * LOGIT_ONE as f32) as i32;
+        }
+        self.candidates.sort_by_key(|candidate| -candidate.promise);
+        self
+    }
+
+    /// The placements, the most promising first.
+    pub fn placements(&self) -> impl ExactSizeIterator<Item = Placement> {
+        self.candidates.iter().map(|candidate| candidate.placement)
+    }
+
+    /// The placements with the policy's probabilities, the likeliest first.
+    pub fn probabilities(&self) -> Vec<(Placement, f32)> {
+        let most = self.candidates.first().map_or(0, |first| first.promise);
+        let odds = |candidate: &Candidate| {
+            libm::expf((candidate.promise - most) as f32 / LOGIT_ONE as f32)
+        };
+        let total: f32 = self.candidates.iter().map(odds).sum();
+        self.candidates
+            .iter()
+            .map(|candidate| (candidate.placement, odds(candidate) / total))
+            .collect()
+    }
+}
+
+/// The search, with the memory that it keeps from move to move.
+pub struct Search {
+    /// The constants in use.
+    pub tuning: Tuning,
+    /// The kernel in use.
+    pub simd: Simd,
+    table: Table,
+    appraiser: Appraiser,
+    /// One for each further thread.
+    helpers: Vec<Appraiser>,
+}
+
+impl Search {
+    /// A search on `threads` threads, with a table of `table_bytes`.
+    pub fn new(network: &Arc<Network>, table_bytes: usize, threads: usize) -> Self {
+        let appraiser = || Appraiser::new(Arc::clone(network));
+        Self {
+            tuning: Tuning::default(),
+            simd: Simd::selected(),
+            table: Table::new(table_bytes),
+            appraiser: appraiser(),
+            helpers: (1..threads).map(|_| appraiser()).collect(),
+        }
+    }
+
+    /// Forgets every earlier search.
+    pub fn clear(&mut self) {
+        self.table.clear();
+    }
+
+    /// The worth of `position` to the side to move, without search.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        with_kernel!(self.simd, |kernel| self.appraiser.evaluate(kernel, position)).score()
+    }
+
+    /// The root for choosing the best of all the moves of `position`, which must be unfinished.
+    pub fn root(&mut self, position: &Position) -> Root {
+        let ranking = with_kernel!(self.simd, |kernel| self.appraiser.rank(kernel, position));
+        let candidates =
+            ranking.sorted().map(|(placement, promise)| Candidate { placement, promise });
+        Root { position: *position, candidates: candidates.collect(), lines: 1 }
+    }
+
+    /// Searches ever deeper until the budget is spent or `report`, which hears of each finished
+    /// depth, says to stop. The result has at least one move, whatever the budget.
+    pub fn run(
+        &mut self,
+        root: &Root,
+        budget: &Budget,
+        mut report: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Progress {
+        self.table.age();
+        let mut progress =
+            with_kernel!(self.simd, |kernel| self.run_threads(kernel, root, budget, &mut report));
+        if progress.best.is_empty() {
+            let mv = Move::from(root.placements().next());
+            progress.best.push(Rated::new(mv, -self.evaluate(&root.position.after(mv))));
+        }
+        progress
+    }
+
+    /// Helpers search the same root, out of step, and help only through the table.
+    fn run_threads<K: Kernel>(
+        &mut self,
+        kernel: K,
+        root: &Root,
+        budget: &Budget,
+        report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Progress {
+        let Self { table, tuning, appraiser, helpers, .. } = self;
+        let (table, tuning, threads) = (&*table, &*tuning, helpers.len() + 1);
+        let budget =
+            &Budget { nodes: budget.nodes.map(|nodes| nodes / threads as u64), ..budget.clone() };
+        let helper_budget = &Budget { stop: Stop::new(), ..budget.clone() };
+        thread::scope(|scope| {
+            let helpers = helpers.iter_mut().enumerate().filter_map(|(i, appraiser)| {
+                let first_depth = PLY + PLY * (i as i32 + 1) / threads as i32;
+                let help = move || {
+                    let mut searcher =
+                        Searcher::new(kernel, table, tuning, appraiser, helper_budget);
+                    searcher.deepen(root, first_depth, &mut |_| ControlFlow::Continue(())).nodes
+                };
+                // A thread that the system refuses costs only its help.
+                thread::Builder::new().spawn_scoped(scope, help).ok()
+            });
+            let helpers: Vec<_> = helpers.collect();
+            let mut progress =
+                Searcher::new(kernel, table, tuning, appraiser, budget).deepen(root, PLY, report);
+            helper_budget.stop.stop();
+            progress.nodes +=
+                helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();
+            progress
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Iterative deepening over the moves of the root.
+
+use std::ops::ControlFlow;
+
+use kado_rules::simd::Kernel;
+use kado_rules::{Move, Position};
+
+use super::node::{Candidate, Searcher, Spent, Window};
+use super::table::Key;
+use super::tuning::PLY;
+use super::{Progress, Rated, Root};
+use crate::Score;
+
+/// No game has more placements to come.
+const MAX_DEPTH: i32 = 42 * PLY;
+
+impl<K: Kernel> Searcher<'_, K> {
+    /// Searches ever deeper from `first_depth`, until the budget is spent or `report`, which hears
+    /// of each finished depth, says to stop.
+    pub fn deepen(
+        &mut self,
+        root: &Root,
+        first_depth: i32,
+        report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Progress {
+        let mut progress = Progress { best: Vec::new(), depth: 0, nodes: 0 };
+        for depth in (first_depth..=MAX_DEPTH).step_by(PLY as usize) {
+            let finished = self.iterate(root, depth, &mut progress.best);
+            for rated in &mut progress.best {
+                rated.line = self.line(&root.position, rated.mv);
+            }
+            progress.nodes = self.nodes;
+            if finished.is_err() {
+                break;
+            }
+            progress.depth = (depth / PLY) as u32;
+            if report(&progress).is_break() {
+                break;
+            }
+        }
+        progress
+    }
+
+    /// Brings `best` up to `depth`. At every moment it holds the best moves known, best first.
+    fn iterate(&mut self, root: &Root, depth: i32, best: &mut Vec<Rated>) -> Result<(), Spent> {
+        let position = &root.position;
+        for rated in best.iter_mut() {
+            rated.score = self.aspire(position, rated.mv, depth, rated.score)?;
+        }
+        best.sort_by_key(|rated| -rated.score);
+        if root.candidates.is_empty() && best.is_empty() {
+            let score = self.aspire(position, Move::Pass, depth, Score(0))?;
+            best.push(Rated::new(Move::Pass, score));
+        }
+
+        let width = self.tuning.root_width(depth) + root.lines - 1;
+        let mut others: Vec<Candidate> = root.candidates.iter().take(width).copied().collect();
+        others.retain(|other| best.iter().all(|rated| rated.mv != other.placement.into()));
+        if !best.is_empty() {
+            for other in &mut others {
+                other.promise += self.promise_of_result(position, other.placement)?;
+            }
+            others.sort_by_key(|other| -other.promise);
+        }
+        for (rank, other) in others.iter().enumerate() {
+            let alpha = best.get(root.lines - 1).map_or(-Score::INFINITY, |last| last.score);
+            let reduction =
+                self.tuning.reduction(depth, rank + 1, others[0].promise - other.promise, true);
+            let probe = Window::above(alpha);
+            let score =
+                self.search_late_move(position, other.placement, depth, reduction, probe)?;
+            if score > alpha {
+                // The move is better even if time runs out before it is known by how much.
+                let mv = other.placement.into();
+                let exact = self.aspire(position, mv, depth, score);
+                let score = *exact.as_ref().unwrap_or(&score);
+                best.insert(
+                    best.partition_point(|rated| rated.score >= score),
+                    Rated::new(mv, score),
+                );
+                best.truncate(root.lines);
+                exact?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The exact score of `mv`, from a window around `guess` that widens until it holds the score.
+    fn aspire(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        depth: i32,
+        guess: Score,
+    ) -> Result<Score, Spent> {
+        let mut step = self.tuning.aspiration.max(2);
+        let mut window = Window { alpha: guess - step, beta: guess + step };
+        loop {
+            let score = self.search_move(position, mv, depth, window)?;
+            step *= 2;
+            if score <= window.alpha {
+                window.alpha = (score - step).max(-Score::INFINITY);
+            } else if score >= window.beta {
+                window.beta = (score + step).min(Score::INFINITY);
+            } else {
+                return Ok(score);
+            }
+        }
+    }
+
+    /// `first`, and the best replies after it as far as the table remembers them.
+    fn line(&self, position: &Position, first: Move) -> Vec<Move> {
+        let mut line = vec![first];
+        let mut position = position.after(first);
+        while !position.is_called_off() {
+            let Some(entry) = self.table.get(Key::of(&position)).filter(|entry| entry.depth > 0)
+            else {
+                break;
+            };
+            let mv = Move::from(entry.best);
+            if mv == Move::Pass && position.can_place(position.to_move())
+                || position.check(mv).is_err()
+            {
+                break;
+            }
+            line.push(mv);
+            position = position.after(mv);
+        }
+        line
+    }
+}

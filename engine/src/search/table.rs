@@ -1,0 +1,231 @@
+//! The search's transposition table, which also remembers evaluations. Threads share it unlocked.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use kado_rules::{Move, Placement, Position};
+
+use super::tuning::PLY;
+use crate::Score;
+
+/// A hash of all that the future of a position depends on, seen from the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    pub fn of(position: &Position) -> Self {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let fold = |a: u64, b: u64| {
+            let product = u128::from(a) * u128::from(b);
+            product as u64 ^ (product >> 64) as u64
+        };
+        let (us, them) = (position.to_move(), !position.to_move());
+        let hands =
+            u64::from(position.hand(us).bits()) << 21 | u64::from(position.hand(them).bits());
+        let rest = u64::from(position.margin() as u8) << 4
+            | u64::from(position.passes()) << 2
+            | position.rules() as u64;
+        let mut salt = ODD;
+        let mut hash = fold((hands << 12 | rest) ^ ODD.rotate_left(17), ODD);
+        for side in [us, them] {
+            for (reach, corners) in
+                position.reach(side).words().into_iter().zip(position.corners(side).words())
+            {
+                salt = salt.wrapping_mul(ODD).rotate_left(29);
+                hash = hash.wrapping_add(fold(reach ^ salt, corners ^ salt.wrapping_mul(ODD)));
+            }
+        }
+        Self(fold(hash, ODD))
+    }
+}
+
+/// What a stored score says about the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// Nothing: the position was only evaluated.
+    None,
+    Lower,
+    Upper,
+    Exact,
+}
+
+/// What is known of one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub evaluation: Score,
+    pub score: Score,
+    pub bound: Bound,
+    /// From 0 to [`Entry::FINISHED`].
+    pub depth: i32,
+    /// Two positions may share a key, so check that it is legal.
+    pub best: Option<Placement>,
+}
+
+impl Entry {
+    /// The depth of a finished game: more than any search has.
+    pub const FINISHED: i32 = 127 * PLY;
+
+    /// Whether the stored score shows the true one to be at least `score`.
+    #[inline]
+    pub fn is_at_least(&self, score: Score) -> bool {
+        matches!(self.bound, Bound::Lower | Bound::Exact) && self.score >= score
+    }
+
+    /// Whether the stored score shows the true one to be at most `score`.
+    #[inline]
+    pub fn is_at_most(&self, score: Score) -> bool {
+        matches!(self.bound, Bound::Upper | Bound::Exact) && self.score <= score
+    }
+
+    /// The best guess at the true score.
+    #[inline]
+    pub fn estimate(&self) -> Score {
+        if self.is_at_least(self.evaluation) || self.is_at_most(self.evaluation) {
+            self.score
+        } else {
+            self.evaluation
+        }
+    }
+
+    #[inline]
+    fn pack(self) -> u64 {
+        u64::from(self.evaluation.0 as u16)
+            | u64::from(self.score.0 as u16) << 16
+            | u64::from(Move::from(self.best).bits()) << 32
+            | (self.bound as u64) << 48
+            | (self.depth as u64) << 50
+    }
+
+    #[inline]
+    fn unpack(bits: u64) -> Self {
+        Self {
+            evaluation: Score((bits as i16).into()),
+            score: Score(((bits >> 16) as i16).into()),
+            best: Placement::from_trusted_bits((bits >> 32) as u16),
+            bound: [Bound::None, Bound::Lower, Bound::Upper, Bound::Exact]
+                [(bits >> 48) as usize % 4],
+            depth: (bits >> 50) as i32,
+        }
+    }
+}
+
+/// A label, then a packed [`Entry`]. The label is 48 bits of the key, mixed with the entry so that
+/// a slot torn between two threads matches nothing, above the number of the search that wrote it.
+type Slot = [AtomicU64; 2];
+
+/// Four slots fill a cache line.
+const WAYS: usize = 4;
+
+/// A table of fixed size.
+pub struct Table {
+    slots: Box<[Slot]>,
+    /// The first slot that begins a cache line.
+    aligned: usize,
+    buckets: usize,
+    search: u16,
+    /// Slots that were written before this search count as empty.
+    oldest: u16,
+}
+
+impl Table {
+    /// A table of about this many bytes, or smaller if memory is short. The system supplies each
+    /// page when it is first used, so this takes no time.
+    pub fn new(bytes: usize) -> Self {
+        let buckets = (bytes / size_of::<[Slot; WAYS]>()).clamp(1, u32::MAX as usize);
+        let Ok(slots) = bytemuck::try_zeroed_slice_box::<Slot>((buckets + 1) * WAYS) else {
+            return Self::new(bytes / 2);
+        };
+        let aligned = slots.as_ptr().addr().wrapping_neg() / size_of::<Slot>() % WAYS;
+        Self { slots, aligned, buckets, search: 1, oldest: 1 }
+    }
+
+    /// Forgets everything, without touching the memory.
+    pub fn clear(&mut self) {
+        if self.search > u16::MAX / 2 {
+            *self = Self::new(self.buckets * size_of::<[Slot; WAYS]>());
+        } else {
+            self.search += 1;
+            self.oldest = self.search;
+        }
+    }
+
+    /// Marks the entries so far as the first to be replaced.
+    pub fn age(&mut self) {
+        self.search = self.search.saturating_add(1);
+    }
+
+    /// The slots where `key` may be.
+    #[inline(always)]
+    pub(super) fn bucket(&self, key: Key) -> &[Slot] {
+        let bucket = (u64::from(key.0 as u32) * self.buckets as u64) >> 32;
+        &self.slots[self.aligned + bucket as usize * WAYS..][..WAYS]
+    }
+
+    #[inline(always)]
+    fn label(key: Key, bits: u64) -> u64 {
+        (key.0 ^ bits ^ bits << 48) >> 16
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: Key) -> Option<Entry> {
+        self.bucket(key).iter().find_map(|[label, bits]| {
+            let (label, bits) = (label.load(Relaxed), bits.load(Relaxed));
+            (label >> 16 == Self::label(key, bits) && label as u16 >= self.oldest)
+                .then(|| Entry::unpack(bits))
+        })
+    }
+
+    /// Stores `entry` over the same position's, or else over the oldest and shallowest.
+    #[inline]
+    pub(super) fn put(&self, key: Key, entry: Entry) {
+        let worth = |[label, bits]: &&Slot| {
+            let (label, bits) = (label.load(Relaxed), bits.load(Relaxed));
+            if (label as u16) < self.oldest {
+                i32::MIN + 1
+            } else if label >> 16 == Self::label(key, bits) {
+                i32::MIN
+            } else {
+                Entry::unpack(bits).depth - 2 * PLY * i32::from(self.search - label as u16)
+            }
+        };
+        if let Some([label, bits]) = self.bucket(key).iter().min_by_key(worth) {
+            label.store(Self::label(key, entry.pack()) << 16 | u64::from(self.search), Relaxed);
+            bits.store(entry.pack(), Relaxed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(depth: i32) -> Entry {
+        let best = "56t2".parse::<Move>().unwrap().placement();
+        Entry { evaluation: Score(-7), score: Score(-4000), bound: Bound::Upper, depth, best }
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let table = Table::new(0);
+        let depths = [Entry::FINISHED, 9, 1, 7, 3];
+        let key = |i: usize| Key((i as u64 + 1) << 40);
+        for (i, depth) in depths.into_iter().enumerate() {
+            table.put(key(i), entry(depth));
+        }
+        for (i, depth) in depths.into_iter().enumerate() {
+            assert_eq!(table.get(key(i)), (depth != 1).then(|| entry(depth)));
+        }
+    }
+
+    #[test]
+    fn clearing_forgets_however_often_it_is_done() {
+        let mut table = Table::new(0);
+        for _ in 0..70_000 {
+            table.put(Key(1 << 40), entry(1));
+            table.age();
+            assert!(table.get(Key(1 << 40)).is_some());
+            table.clear();
+            assert_eq!(table.get(Key(1 << 40)), None);
+        }
+    }
+}

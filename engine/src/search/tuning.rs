@@ -1,0 +1,112 @@
+//! Every constant that shapes the search, and the functions made of them.
+//!
+//! Depths are in 64ths of a ply, scores in 32nds of a square, and logits in 64ths of a nat.
+//! `kado tune` fits the constants by SPSA.
+
+use std::sync::LazyLock;
+
+/// A depth of one ply.
+pub const PLY: i32 = 64;
+
+macro_rules! constants {
+    ($($(#[doc = $doc:literal])+ $name:ident = $value:literal, step $step:literal;)+) => {
+        /// The constants of the search. The default is the tuned set.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Tuning {
+            $($(#[doc = $doc])+ pub $name: i32,)+
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $value,)+ }
+            }
+        }
+
+        impl Tuning {
+            /// Each constant with its name, and a step that is worth a few Elo.
+            pub fn constants(&mut self) -> Vec<(&'static str, &mut i32, i32)> {
+                vec![$((stringify!($name), &mut self.$name, $step),)+]
+            }
+        }
+    };
+}
+
+constants! {
+    /// The moves that a node looks at when almost no depth is left.
+    width_base = 3, step 1;
+    /// Further moves for each ply of depth, in quarters.
+    width_per_ply = 16, step 5;
+    /// How far below the best logit a move is still looked at, when almost no depth is left.
+    gap_base = 170, step 40;
+    /// How much further for each ply of depth.
+    gap_per_ply = 50, step 15;
+    /// Above this depth, moves are ordered by the evaluation after them as well as by the policy.
+    reorder_depth = 160, step 45;
+    /// The logit that a square of that evaluation is worth.
+    logit_per_square = 64, step 18;
+    /// The logit added to a move that refuted a sibling.
+    killer_bonus = 80, step 35;
+    /// The reduction for each unit of the logarithm of a move's rank.
+    rank_reduction = 30, step 12;
+    /// The same, for each unit of the logarithm of the depth as well.
+    rank_depth_reduction = 20, step 8;
+    /// The reduction for each nat that a move lies behind the first.
+    gap_reduction = 28, step 9;
+    /// The share of a reduction that applies on the principal variation, in 64ths.
+    principal_reduction = 48, step 10;
+    /// How far above beta an evaluation ends a node when almost no depth is left.
+    high_margin = 16, step 10;
+    /// How much further for each ply of depth.
+    high_margin_per_ply = 16, step 5;
+    /// How far below alpha an evaluation ends a node when almost no depth is left.
+    low_margin = 24, step 10;
+    /// How much further for each ply of depth.
+    low_margin_per_ply = 20, step 6;
+    /// The reduction for each square by which an evaluation lies outside the window.
+    distance_reduction = 12, step 8;
+    /// Half the width of the first window at the root.
+    aspiration = 20, step 7;
+}
+
+/// `ln(n)` in 64ths, from `libm` so that it is the same on every machine.
+static LOGARITHMS: LazyLock<[i32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|n| (64.0 * libm::log(n.max(1) as f64)) as i32));
+
+fn ln(n: usize) -> i32 {
+    LOGARITHMS[n.min(255)]
+}
+
+impl Tuning {
+    /// How many moves a node looks at.
+    pub(super) fn width(&self, depth: i32) -> usize {
+        (self.width_base + self.width_per_ply * depth / (4 * PLY)).max(2) as usize
+    }
+
+    /// How many moves the root looks at: soon all, so that a deep search overlooks none.
+    pub(super) fn root_width(&self, depth: i32) -> usize {
+        self.width(depth) + 4 + (depth / PLY).pow(3) as usize / 3
+    }
+
+    /// How far below the best logit a move is still looked at.
+    pub(super) fn widest_gap(&self, depth: i32) -> i32 {
+        self.gap_base + self.gap_per_ply * depth / PLY
+    }
+
+    /// How much less deeply the move of this rank (from 0) is searched at first.
+    pub(super) fn reduction(&self, depth: i32, rank: usize, gap: i32, principal: bool) -> i32 {
+        let per_rank =
+            self.rank_reduction + self.rank_depth_reduction * ln((depth / PLY) as usize) / 64;
+        let reduction = (per_rank * ln(rank + 1) + self.gap_reduction * gap) / 64;
+        if principal { reduction * self.principal_reduction / 64 } else { reduction }.max(0)
+    }
+
+    /// How far above beta an evaluation is trusted in place of a search.
+    pub(super) fn margin_above(&self, depth: i32) -> i32 {
+        self.high_margin + self.high_margin_per_ply * depth / PLY
+    }
+
+    /// How far below alpha an evaluation is trusted in place of a search.
+    pub(super) fn margin_below(&self, depth: i32) -> i32 {
+        self.low_margin + self.low_margin_per_ply * depth / PLY
+    }
+}

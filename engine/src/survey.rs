@@ -1,0 +1,208 @@
+//! What each side can do and reach: the raw material of both evaluation and move ordering.
+
+use kado_rules::shape::Shape;
+use kado_rules::simd::{Kernel, Plane};
+use kado_rules::stencil::{Cover, Stencil, each_piece, each_shape};
+use kado_rules::{CellSet, Hand, Piece, Position};
+
+/// A kind of cell, from one side's point of view. `BigCover` to `Room` each hold the one before.
+#[derive(Clone, Copy, Debug)]
+pub enum Zone {
+    /// Corners that a legal pentomino covers.
+    BigCorners,
+    /// Corners that a legal placement covers.
+    Corners,
+    /// Cells that a legal pentomino covers.
+    BigCover,
+    /// Cells that a legal placement covers.
+    Cover,
+    /// Cells that a small piece might cover on the move after next.
+    Near,
+    /// Cells that a large piece might cover on the move after next.
+    Far,
+    /// Cells within about three moves.
+    Room,
+    /// Cells within about two moves that cross nothing that the opponent covers.
+    Private,
+}
+
+impl Zone {
+    /// How many zones there are.
+    pub const COUNT: usize = 8;
+}
+
+/// For one piece in hand, the numbers of cells on which its anchor can lie.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Chances {
+    /// In a legal placement.
+    pub legal: u8,
+    /// In a legal placement that no move of the opponent overlaps.
+    pub safe: u8,
+    /// Anywhere within [`Zone::Room`].
+    pub later: u8,
+}
+
+/// One side's part of a [`Survey`].
+#[derive(Clone, Debug)]
+pub struct Outlook {
+    /// The pieces in hand. `anchors` and `chances` mean nothing for any other.
+    pub hand: Hand,
+    /// The legal anchors of each shape.
+    pub anchors: [CellSet; Shape::COUNT],
+    /// By piece.
+    pub chances: [Chances; Piece::COUNT],
+    /// By [`Zone`].
+    pub zones: [CellSet; Zone::COUNT],
+}
+
+/// Both sides' outlooks. It is large, so it is refilled in place.
+#[derive(Clone, Debug)]
+pub struct Survey {
+    /// The side to move.
+    pub ours: Outlook,
+    /// Its opponent.
+    pub theirs: Outlook,
+}
+
+impl Default for Survey {
+    fn default() -> Self {
+        let blank = Outlook {
+            hand: Hand::EMPTY,
+            anchors: [CellSet::EMPTY; Shape::COUNT],
+            chances: [Chances::default(); Piece::COUNT],
+            zones: [CellSet::EMPTY; Zone::COUNT],
+        };
+        Self { ours: blank.clone(), theirs: blank }
+    }
+}
+
+impl Survey {
+    /// Becomes the survey of `position`.
+    #[inline(always)]
+    pub fn take<K: Kernel>(&mut self, kernel: K, position: &Position) {
+        let (us, them) = (position.to_move(), !position.to_move());
+        self.ours.generate(kernel, position.reach(us), position.corners(us), position.hand(us));
+        self.theirs.generate(
+            kernel,
+            position.reach(them),
+            position.corners(them),
+            position.hand(them),
+        );
+        self.ours.look_ahead(kernel, position.reach(us), self.theirs.zone(Zone::Cover));
+        self.theirs.look_ahead(kernel, position.reach(them), self.ours.zone(Zone::Cover));
+    }
+
+    /// The number of pieces on the board.
+    #[inline(always)]
+    pub fn pieces_placed(&self) -> usize {
+        2 * Piece::COUNT - self.ours.hand.len() - self.theirs.hand.len()
+    }
+}
+
+impl Outlook {
+    /// The cells of one zone.
+    #[inline(always)]
+    pub fn zone(&self, zone: Zone) -> CellSet {
+        self.zones[zone as usize]
+    }
+
+    /// Whether the side has no legal placement.
+    #[inline(always)]
+    pub fn is_blocked(&self) -> bool {
+        self.zone(Zone::Cover).is_empty()
+    }
+
+    /// Finds the legal placements, and the zones that they cover.
+    #[inline(always)]
+    fn generate<K: Kernel>(&mut self, kernel: K, reach: CellSet, corners: CellSet, hand: Hand) {
+        self.hand = hand;
+        kernel.outlined(
+            #[inline(always)]
+            || {
+                let corners = kernel.load(corners);
+                let (room, touch) = (Stencil::new(kernel.load(reach)), Stencil::new(corners));
+                let (mut big, mut small) = (Cover::new(kernel.empty()), Cover::new(kernel.empty()));
+                each_piece(
+                    hand,
+                    #[inline(always)]
+                    |piece| {
+                        let mut legal = kernel.empty();
+                        each_shape(
+                            piece,
+                            #[inline(always)]
+                            |shape| {
+                                let anchors = room.holds(shape) & touch.meets(shape);
+                                self.anchors[shape.index()] = anchors.store();
+                                legal = legal | anchors;
+                                if piece.size() == 5 {
+                                    big.add(shape, anchors)
+                                } else {
+                                    small.add(shape, anchors)
+                                }
+                            },
+                        );
+                        self.chances[piece.index()].legal = legal.store().len() as u8;
+                    },
+                );
+                let big = big.cells();
+                let cover = big | small.cells();
+                self.zones[Zone::BigCorners as usize] = (big & corners).store();
+                self.zones[Zone::Corners as usize] = (cover & corners).store();
+                self.zones[Zone::BigCover as usize] = big.store();
+                self.zones[Zone::Cover as usize] = cover.store();
+            },
+        );
+    }
+
+    /// Floods outward from the cover, and sees which pieces are safe now or fit later.
+    #[inline(always)]
+    fn look_ahead<K: Kernel>(&mut self, kernel: K, reach: CellSet, their_cover: CellSet) {
+        kernel.outlined(
+            #[inline(always)]
+            || {
+                let reach = kernel.load(reach);
+                let unopposed = reach - kernel.load(their_cover);
+                let near = kernel.load(self.zone(Zone::Cover)).around() & reach;
+                let far = spread::<_, 2>(near, reach);
+                let room = spread::<_, 3>(far.around() & reach, reach);
+                let held =
+                    spread::<_, 3>(kernel.load(self.zone(Zone::Corners)) & unopposed, unopposed);
+                self.zones[Zone::Near as usize] = near.store();
+                self.zones[Zone::Far as usize] = far.store();
+                self.zones[Zone::Room as usize] = room.store();
+                self.zones[Zone::Private as usize] =
+                    spread::<_, 2>(held.around() & unopposed, unopposed).store();
+
+                let (unopposed, room) = (Stencil::new(unopposed), Stencil::new(room));
+                each_piece(
+                    self.hand,
+                    #[inline(always)]
+                    |piece| {
+                        let (mut safe, mut later) = (kernel.empty(), kernel.empty());
+                        each_shape(
+                            piece,
+                            #[inline(always)]
+                            |shape| {
+                                safe = safe
+                                    | kernel.load(self.anchors[shape.index()])
+                                        & unopposed.holds(shape);
+                                later = later | room.holds(shape);
+                            },
+                        );
+                        self.chances[piece.index()].safe = safe.store().len() as u8;
+                        self.chances[piece.index()].later = later.store().len() as u8;
+                    },
+                );
+            },
+        );
+    }
+}
+
+/// The cells of `within` that are at most `STEPS` edge steps from `from`.
+#[inline(always)]
+fn spread<P: Plane, const STEPS: usize>(mut from: P, within: P) -> P {
+    for _ in 0..STEPS {
+        from = (from | from.beside()) & within;
+    }
+    from
+}

@@ -1,0 +1,40 @@
+//! Making and measuring the engine itself, and setting up a shell for it.
+
+mod bench;
+mod completions;
+mod train;
+mod tune;
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use anyhow::Context;
+use kado_engine::network::file::Tensors;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    Train(train::Args),
+    Tune(tune::Args),
+    Bench(bench::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Train(args) => args.run(),
+            Self::Tune(args) => args.run(),
+            Self::Bench(args) => args.run(),
+            Self::Completions(args) => args.run(),
+        }
+    }
+}
+
+fn threads_or_all_cores(threads: Option<NonZeroUsize>) -> usize {
+    threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+fn read_network(path: &Path) -> anyhow::Result<Tensors> {
+    let read = || anyhow::Ok(Tensors::from_bytes(&std::fs::read(path)?)?);
+    read().with_context(|| format!("cannot use the network {}", path.display()))
+}

@@ -1,0 +1,114 @@
+//! Playing one cheap, varied game to learn from.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use kado_engine::search::Search;
+use kado_engine::solver::{self, Goal, Solver};
+use kado_engine::{Budget, Network, Score};
+use kado_rules::{Move, Position, Side, Start};
+use rand::seq::IteratorRandom;
+use rand::{Rng, RngExt};
+
+use crate::games::{Turn, Turns, empty_board};
+
+/// Noise in the order of the root's moves, so that a move that the policy undervalues gets a look.
+const ROOT_TEMPERATURE: f32 = 0.6;
+/// The temperature of an exploring move.
+const EXPLORING_TEMPERATURE: f32 = 1.5;
+/// The share of games in which one side begins with random moves and falls far behind.
+const LOPSIDED_GAMES: f64 = 0.06;
+
+/// The chance of a move drawn from the policy, in place of the best. The search evaluates such
+/// moves all the time, so the network must see what comes of them.
+fn exploring_chance(ply: usize) -> f64 {
+    match ply {
+        0..2 => 0.7,
+        2..6 => 0.25,
+        _ => 0.08,
+    }
+}
+
+/// A search and a solver that are small enough to stay in the cache.
+pub struct Player {
+    pub search: Search,
+    solver: Solver,
+    /// About how many evaluations a move takes.
+    nodes: u64,
+}
+
+impl Player {
+    pub fn new(network: &Arc<Network>, nodes: u64) -> Self {
+        let table_bytes = nodes.saturating_mul(256).clamp(1 << 18, 1 << 26) as usize;
+        Self {
+            search: Search::new(network, table_bytes, 1),
+            solver: Solver::new(1 + (table_bytes >> 20), 1),
+            nodes,
+        }
+    }
+
+    pub fn new_game(&mut self) {
+        self.search.clear();
+        self.solver.clear();
+    }
+
+    /// The best move and its score, if the solver finds them for the price of a few searches.
+    pub fn solve(&mut self, position: &Position) -> Option<(Move, Score)> {
+        if solver::estimated_nodes(position, Goal::Margin) > 4 * self.nodes {
+            return None;
+        }
+        let budget = Budget { nodes: Some(16 * self.nodes), ..Budget::default() };
+        let proof = self.solver.solve(position, Goal::Margin, &budget);
+        proof
+            .best
+            .filter(|_| proof.settles(Goal::Margin))
+            .map(|best| (best, Score::of_final(proof.lower)))
+    }
+
+    /// A game against itself.
+    pub fn play(&mut self, rng: &mut impl Rng) -> Turns {
+        self.new_game();
+        let careless = if rng.random() { Side::First } else { Side::Second };
+        let careless_plies =
+            if rng.random_bool(LOPSIDED_GAMES) { rng.random_range(2..14) } else { 0 };
+        let mut position = empty_board(Start::TopLeft);
+        let mut turns = Turns::new();
+        while !position.is_finished() {
+            let random = position.to_move() == careless && turns.len() < careless_plies
+                || rng.random_bool(0.005);
+            let mut turn = self.best_turn(&position, rng);
+            if random {
+                turn.played = position.placements().iter().choose(rng).into();
+            } else if rng.random_bool(exploring_chance(turns.len())) {
+                turn.played = self
+                    .search
+                    .root(&position)
+                    .shuffled(EXPLORING_TEMPERATURE, rng)
+                    .placements()
+                    .next()
+                    .into();
+            }
+            position = position.after(turn.played);
+            turns.push(turn);
+        }
+        turns
+    }
+
+    fn best_turn(&mut self, position: &Position, rng: &mut impl Rng) -> Turn {
+        if let Some((best, score)) = self.solve(position) {
+            return Turn { played: best, best, score, solved: true };
+        }
+        let root = self.search.root(position).shuffled(ROOT_TEMPERATURE, rng);
+        // A finished depth teaches more for its price than part of the next.
+        let budget = Budget { nodes: Some(3 * self.nodes), ..Budget::default() };
+        let found = self.search.run(&root, &budget, |progress| {
+            if 2 * progress.nodes >= self.nodes {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        let best = &found.best[0];
+        Turn { played: best.mv, best: best.mv, score: best.score, solved: false }
+    }
+}
