@@ -1,0 +1,55 @@
+//! `kado gpcc`.
+
+use std::num::NonZeroU64;
+
+use kado_protocol::gpcc::{self, Dialect, Settings, Team};
+use kado_rules::Rules;
+
+use super::{LinkArgs, prepare, time_control};
+use crate::common::thinking::{ThinkingArgs, variable};
+
+const EXAMPLES: &str = "\
+Examples:
+  kado gpcc --connect localhost:10000
+  kado gpcc --dialect 2013 --team AB --connect host:10001 --games 4";
+
+/// Play by the contest host's match protocol
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The host's dialect: 2014 or 2013
+    #[arg(long, env = variable("KADO_DIALECT"), default_value_t)]
+    dialect: Dialect,
+
+    /// The two characters that name this player to the host
+    #[arg(long, value_name = "ID", env = variable("KADO_TEAM"), default_value_t = Team::KADO)]
+    team: Team,
+
+    /// Exit after this many games [default: 1 with --connect, otherwise no limit]
+    #[arg(long, value_name = "N", env = variable("KADO_GAMES"))]
+    games: Option<NonZeroU64>,
+
+    /// The rules that the host applies: gpcc, official or icfpt
+    #[arg(long, env = variable("KADO_RULES"), default_value_t = Rules::Icfpt)]
+    rules: Rules,
+
+    #[command(flatten)]
+    link: LinkArgs,
+
+    #[command(flatten)]
+    thinking: ThinkingArgs,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (player, endpoint) = prepare(&self.link, &self.thinking, self.rules)?;
+        let mut settings = Settings::default();
+        settings.dialect = self.dialect;
+        settings.team = self.team;
+        settings.rules = self.rules;
+        settings.games = self.games;
+        settings.time = time_control(&self.thinking);
+        settings.ponder = self.thinking.ponder;
+        Ok(gpcc::play(player, endpoint, &settings)?)
+    }
+}

@@ -1,0 +1,78 @@
+//! How much memory this process may use.
+
+use std::fs;
+use std::path::Path;
+
+use nix::sys::resource::{Resource, getrlimit};
+
+/// The tightest of the machine's memory, the limits of its control groups, and `ulimit -v`, in MiB.
+pub fn limit_mib() -> Option<usize> {
+    let address_space = getrlimit(Resource::RLIMIT_AS).ok().map(|(soft, _)| soft);
+    let root = Path::new("/");
+    let bytes =
+        [physical(root), control_groups(root), address_space].into_iter().flatten().min()?;
+    usize::try_from(bytes >> 20).ok()
+}
+
+fn physical(root: &Path) -> Option<u64> {
+    let facts = fs::read_to_string(root.join("proc/meminfo")).ok()?;
+    let total = facts.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
+    total.trim().strip_suffix(" kB")?.parse::<u64>().ok()?.checked_mul(1024)
+}
+
+/// A group is bound by every group above it. A container may see only its own group, at the top,
+/// under a path that is the host's: going up finds that too.
+fn control_groups(root: &Path) -> Option<u64> {
+    let memberships = fs::read_to_string(root.join("proc/self/cgroup")).ok()?;
+    let limits = memberships.lines().filter_map(|line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (mount, file) = match controllers {
+            "" => ("sys/fs/cgroup", "memory.max"),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                ("sys/fs/cgroup/memory", "memory.limit_in_bytes")
+            }
+            _ => return None,
+        };
+        let limit = |group: &Path| {
+            fs::read_to_string(root.join(mount).join(group).join(file)).ok()?.trim().parse().ok()
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
+    });
+    limits.min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limit(files: &[(&str, &str)]) -> Option<u64> {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        control_groups(root.path())
+    }
+
+    #[test]
+    fn version_2_is_bound_by_the_tightest_ancestor() {
+        let files = [
+            ("proc/self/cgroup", "0::/pods/one/main\n"),
+            ("sys/fs/cgroup/pods/one/main/memory.max", "max\n"),
+            ("sys/fs/cgroup/pods/one/memory.max", "1000\n"),
+            ("sys/fs/cgroup/pods/memory.max", "9000\n"),
+        ];
+        assert_eq!(limit(&files), Some(1000));
+        assert_eq!(limit(&files[..2]), None);
+    }
+
+    #[test]
+    fn version_1_is_found_at_the_top_of_a_container() {
+        let files = [
+            ("proc/self/cgroup", "5:cpu,cpuacct:/docker/abc\n4:memory:/docker/abc\n0::/\n"),
+            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "67108864\n"),
+        ];
+        assert_eq!(limit(&files), Some(64 << 20));
+    }
+}
