@@ -1,0 +1,136 @@
+//! Bad input, closed streams and signals.
+
+use std::io::Write;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+use crate::host::Host;
+use crate::process::{ENDLESS, Kado, Peer, QUICK, command, run};
+
+/// A stream that nobody reads, with no room left in it, and the end that must be kept open.
+fn full_stream() -> (OwnedFd, UnixStream) {
+    let (mut writer, unread) = UnixStream::pair().unwrap();
+    writer.set_nonblocking(true).unwrap();
+    while writer.write(&[b'.'; 1024]).is_ok() {}
+    writer.set_nonblocking(false).unwrap();
+    (writer.into(), unread)
+}
+
+#[test]
+fn a_bad_message_is_named_on_the_last_line() {
+    for (dialect, input, named) in [
+        (2014, "0x", "malformed message \"x\""),
+        (2014, "03A11a0", "illegal move 11a0"),
+        (2014, "0253aau0", "try --dialect 2013"),
+        (2013, "03A55u0", "try --dialect 2014"),
+        (2014, &"z".repeat(2 << 20), "malformed message \"zzz"),
+    ] {
+        let (status, _, log) =
+            run(&mut command(&format!("gpcc {QUICK} --dialect {dialect}")), input);
+        assert_eq!(status, Some(1));
+        let last = log.lines().last().unwrap();
+        assert!(last.contains(named) && last.len() < 300, "{last}");
+    }
+}
+
+#[test]
+fn the_end_of_input_gets_an_answer_at_once() {
+    let (status, output, _) = run(&mut command(&format!("gpcc {ENDLESS} --team ab")), "000 25");
+    assert_eq!(status, Some(0));
+    let ["1ab", code] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
+    assert!(
+        kado_rules::Game::from_moves(kado_rules::Rules::Icfpt, &[code.parse().unwrap()]).is_ok()
+    );
+}
+
+#[test]
+fn a_nine_ends_the_search() {
+    let mut kado = Kado::start(&format!("gpcc {ENDLESS} --games 1 -v"));
+    let mut client = kado.stdio();
+    client.send("025");
+    kado.await_log("sent");
+    client.send("9");
+    assert_eq!(kado.exit().0, Some(0));
+}
+
+#[test]
+fn a_closed_connection_frees_the_listener() {
+    let (_kado, address) = Kado::listen(&format!("gpcc {ENDLESS}"));
+    for _ in 0..2 {
+        let mut client = Peer::connect(&address);
+        client.send("025");
+        assert_eq!(client.read(|text| text.len() == 3), "1KD");
+    }
+}
+
+#[test]
+fn a_stalled_host_is_dropped() {
+    let (_kado, address) = Kado::listen("gpcc --idle-time 100ms");
+    let mut clients = [Peer::connect(&address), Peer::connect(&address)];
+    for client in &mut clients {
+        client.send("02");
+        assert_eq!(client.read(|text| text.len() == 3), "1KD");
+    }
+}
+
+#[test]
+fn a_full_standard_error_holds_up_neither_a_move_nor_the_exit() {
+    let (stderr, _unread) = full_stream();
+    let mut kado = Kado::spawn(command(&format!("gpcc {QUICK} -vv")).stderr(stderr));
+    let mut client = kado.stdio();
+    Host { line_end: "\n", ..Host::PLAIN }.play(&mut client);
+    client.send("x");
+    assert_eq!(kado.exit().0, Some(1));
+}
+
+#[test]
+fn sigterm_ends_it_even_with_standard_output_full() {
+    let (stdout, _unread) = full_stream();
+    let mut kado = Kado::spawn(command("gpcc -v").stdout(stdout));
+    kado.child.stdin.as_mut().unwrap().write_all(b"0").unwrap();
+    kado.await_log("received");
+    kill(Pid::from_raw(kado.child.id() as i32), Signal::SIGTERM).unwrap();
+    assert_eq!(kado.exit().0, Some(143));
+}
+
+#[test]
+fn a_missing_or_damaged_file_is_an_error_at_the_start() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("damaged"), "not a file of Kado's").unwrap();
+    for option in ["--book", "--net"] {
+        for file in ["missing", "damaged"] {
+            let mut call = command(&format!("gpcc {option} {file}"));
+            let (status, output, log) = run(call.current_dir(&folder), "025");
+            assert_eq!((status, output.as_str()), (Some(1), ""));
+            assert!(log.contains(file) && log.lines().count() == 1, "{log}");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_call_exits_with_2() {
+    for options in [
+        "--team abc",
+        "--dialect 2015",
+        "--games 0",
+        "--connect host",
+        "--connect 1 --listen 0",
+        "--book b --no-book",
+        "--move-time 0s",
+        "--move-time 5",
+        "--level 10",
+        "--threads 0",
+        "--hash 16000000",
+    ] {
+        assert_eq!(run(&mut command(&format!("gpcc {options}")), "").0, Some(2), "{options}");
+    }
+}
+
+#[test]
+fn a_container_is_told_that_loopback_is_out_of_reach() {
+    let kado = Kado::spawn(command("gpcc --listen 0").env("container", "oci"));
+    assert!(kado.await_log("can't be reached from outside").contains("0.0.0.0"));
+}

@@ -1,0 +1,7 @@
+//! `kado gpcc` against a test host, over pipes and real sockets.
+
+mod faults;
+mod games;
+mod host;
+mod manual;
+mod process;
