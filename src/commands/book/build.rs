@@ -181,7 +181,8 @@ impl Build {
         let began = Instant::now();
         let mut saved = began;
         while !finished() && self.time.is_none_or(|time| began.elapsed() < time) {
-            let elapsed = humantime::format_duration(Duration::from_secs(began.elapsed().as_secs()));
+            let elapsed =
+                humantime::format_duration(Duration::from_secs(began.elapsed().as_secs()));
             let status = format!("{elapsed}: {}", describe(growth.progress()));
             if saved.elapsed() >= self.save_every {
                 destination.save(growth.book().as_bytes())?;

@@ -72,9 +72,11 @@ impl Openings {
                  --nodes {nodes} --seed {seed} --rules {rules}"
             ),
         ];
-        lines.extend(openings.iter().map(|opening| {
-            opening.iter().map(Placement::to_string).collect::<Vec<_>>().join(" ")
-        }));
+        lines.extend(
+            openings.iter().map(|opening| {
+                opening.iter().map(Placement::to_string).collect::<Vec<_>>().join(" ")
+            }),
+        );
         let text = lines.join("\n");
         match destination {
             Some(destination) => destination.save((text + "\n").as_bytes()),

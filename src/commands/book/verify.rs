@@ -31,7 +31,9 @@ impl Verify {
         let book = open(path.as_deref())?;
         let name = path.map_or("the built-in book".into(), |path| path.display().to_string());
         match book.verify() {
-            Ok(census) => output::line(format_args!("{name} is sound\n{}", summary(&book, &census))),
+            Ok(census) => {
+                output::line(format_args!("{name} is sound\n{}", summary(&book, &census)))
+            }
             Err(faults) => {
                 faults.iter().take(LISTED).try_for_each(output::line)?;
                 bail!("{name} is unsound in {} of its positions, first {}", faults.len(), faults[0])
