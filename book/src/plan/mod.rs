@@ -7,13 +7,15 @@ use std::collections::{BTreeSet, HashSet};
 use kado_rules::{Game, Placement};
 
 use self::cost::{Cost, Costs, Step};
-use crate::draft::distinct_moves;
+use crate::draft::{Entry, distinct_moves};
 use crate::graph::{Graph, Node};
 use crate::key::{Key, Line, Signature, mover, upright};
 use crate::searcher::Searcher;
 
 /// How many of the policy's favourites an opponent is expected to consider.
 const PLAUSIBLE: usize = 24;
+/// Until the main line has this many plies, every plan adds one to it, whatever that costs.
+const MAIN_LINE: usize = 12;
 
 /// One of several runs that grow the same book in different places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,7 @@ enum Urgency {
     Played(usize),
     /// It answers the first move that has this rank in the policy.
     FirstMove(usize),
+    MainLine,
     Cost(Cost),
 }
 
@@ -85,6 +88,7 @@ pub(crate) fn plan(
     let mut planner = Planner { graph, aim, busy, wanted, room, shortlist: BTreeSet::new() };
     planner.follow_games();
     planner.answer_first_moves(searcher);
+    planner.extend_main_line();
     planner.extend_cheapest(searcher);
     planner.finish()
 }
@@ -145,6 +149,21 @@ impl Planner<'_> {
         }
     }
 
+    fn extend_main_line(&mut self) {
+        let mut index = 0;
+        for _ in 0..MAIN_LINE {
+            let node = &self.graph.nodes[index];
+            let best = node.record.edges[0].placement;
+            match self.graph.index(node.entry.line.key_after(best)) {
+                Some(next) => index = next,
+                None if self.may_extend(node) => {
+                    return self.offer(Urgency::MainLine, index, Some(best));
+                }
+                None => return,
+            }
+        }
+    }
+
     /// Finds the cost of every position, and offers each that is due and each just outside.
     fn extend_cheapest(&mut self, searcher: &mut impl Searcher) {
         let graph = self.graph;
@@ -157,23 +176,32 @@ impl Planner<'_> {
                 continue;
             }
             let position = line.position(graph.rules);
-            let mine = node.entry.unmerged || self.aim.is_mine(line.key());
-            let stale = self.is_stale(node);
-            if (mine || index == 0) && (stale || lacks_unexplored_move(node)) {
+            if self.owns(node) && (self.is_stale(node) || lacks_unexplored_move(node)) {
                 self.offer(Urgency::Cost(here.least()), index, None);
             }
-            let extends = mine && !stale && self.room > 0 && index > 0;
             for (placement, step) in steps(node, searcher.policy(&position)) {
                 let there = here.after(mover(line.plies()), step);
                 match graph.index(line.key_after(placement)) {
                     Some(next) => costs[next].lower_to(there),
-                    None if extends => {
+                    None if self.may_extend(node) => {
                         self.offer(Urgency::Cost(there.least()), index, Some(placement));
                     }
                     None => {}
                 }
             }
         }
+    }
+
+    /// Whether `node` falls to this shard. They all need the empty board.
+    fn owns(&self, node: &Node) -> bool {
+        let Entry { line, unmerged, .. } = node.entry;
+        *unmerged || line.plies() == 0 || self.aim.is_mine(line.key())
+    }
+
+    /// Whether positions may be added behind `node`. First moves are shared out apart.
+    fn may_extend(&self, node: &Node) -> bool {
+        let open = node.entry.line.plies() > 0 && !node.record.proven;
+        open && self.room > 0 && self.owns(node) && !self.is_stale(node)
     }
 
     fn is_stale(&self, node: &Node) -> bool {
