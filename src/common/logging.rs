@@ -14,10 +14,14 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use super::thinking::variable;
+
 /// How many lines may wait for standard error. Any more are dropped.
 const BACKLOG: usize = 4096;
 /// How long the program's exit waits for standard error.
 const FLUSH_TIME: Duration = Duration::from_millis(250);
+/// How long it waits for the line that says why the program failed.
+const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
 
 static QUEUE: OnceLock<SyncSender<Entry>> = OnceLock::new();
 
@@ -30,7 +34,7 @@ enum Entry {
 #[derive(Clone, Debug, clap::Args)]
 pub struct LogArgs {
     /// Log more on standard error; repeat it for more still
-    #[arg(short, long, global = true, action = ArgAction::Count, env = "KADO_VERBOSE", display_order = 900)]
+    #[arg(short, long, global = true, action = ArgAction::Count, env = variable("KADO_VERBOSE"), display_order = 900)]
     verbose: u8,
 }
 
@@ -44,7 +48,11 @@ impl LogArgs {
         let targets = match (self.verbose, targets) {
             (0, Some(targets)) => targets,
             (0, None) => Targets::new().with_default(default),
-            (count, targets) => targets.unwrap_or_default().with_default(raised(default, count)),
+            (count, targets) => {
+                let targets = targets.unwrap_or_default();
+                let level = raised(default, count).max(targets.default_level().unwrap_or(default));
+                targets.with_default(level)
+            }
         };
         let format = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| Queued);
         tracing_subscriber::registry().with(format).with(targets).init();
@@ -74,7 +82,7 @@ impl Drop for LogGuard {
 /// that ends the program.
 pub fn last_words(line: &str) {
     enqueue(format!("{line}\n").into_bytes());
-    flush();
+    wait_for_writer(LAST_WORDS_TIME);
 }
 
 /// Sends panic messages through the log's queue, for commands that must answer even after one.
@@ -84,10 +92,14 @@ pub fn queue_panics() {
 
 /// Waits, but not for long, until what has been logged is written.
 pub fn flush() {
+    wait_for_writer(FLUSH_TIME);
+}
+
+fn wait_for_writer(patience: Duration) {
     let (marker, written) = mpsc::channel();
     if QUEUE.get().is_some_and(|queue| queue.try_send(Entry::Marker(marker)).is_ok()) {
         // A timeout means that nobody reads, so there is nothing to wait for.
-        let _ = written.recv_timeout(FLUSH_TIME);
+        let _ = written.recv_timeout(patience);
     }
 }
 

@@ -87,6 +87,25 @@ fn a_full_standard_error_holds_up_neither_a_move_nor_the_exit() {
 }
 
 #[test]
+fn the_log_follows_rust_log_and_v() {
+    for (filter, flags, moves, messages) in [
+        ("", "", true, false),
+        ("", "-v", true, true),
+        ("warn", "", false, false),
+        ("off,kado_protocol=debug", "", false, true),
+        ("=,=,=loud", "", true, false),
+    ] {
+        let (_, _, log) =
+            run(command(&format!("gpcc {QUICK} {flags}")).env("RUST_LOG", filter), "025");
+        assert_eq!(
+            (log.contains("nodes"), log.contains("sent")),
+            (moves, messages),
+            "{filter}: {log}"
+        );
+    }
+}
+
+#[test]
 fn sigterm_ends_it_even_with_standard_output_full() {
     let (stdout, _unread) = full_stream();
     let mut kado = Kado::spawn(command("gpcc -v").stdout(stdout));

@@ -3,7 +3,7 @@
 use std::net::TcpListener;
 use std::time::Duration;
 
-use kado_rules::Game;
+use kado_rules::{Game, Side};
 
 use crate::host::Host;
 use crate::process::{Kado, Peer, QUICK, command};
@@ -119,9 +119,13 @@ fn the_game_time_is_shared_between_the_moves() {
 }
 
 #[test]
-fn a_seed_and_a_node_limit_fix_the_game() {
+fn a_seed_and_a_node_limit_fix_the_game_whatever_came_before() {
     let options = "--nodes 300 --seed 3 --no-book";
-    assert_eq!(on_stdio(options), on_stdio(options));
+    let alone = on_stdio(options);
+    let mut kado = Kado::start(&format!("gpcc {options}"));
+    let mut client = kado.stdio();
+    Host { seat: Side::Second, ..ON_STDIO }.play(&mut client);
+    assert_eq!(ON_STDIO.play(&mut client).game, alone);
 }
 
 #[test]

@@ -4,14 +4,19 @@ use kado_engine::{Clock, Engine, Limits, Options, Stage, Stop};
 use kado_protocol::{Allowance, Basis, Candidate, Player, Task};
 use kado_rules::Position;
 
+use crate::common::thinking::ThinkingArgs;
+
 pub struct EnginePlayer {
     engine: Engine,
     nodes: Option<u64>,
+    /// `--seed`, from which every game starts, so that any one of them can be played again alone.
+    /// A controller's seed replaces it, and runs on from game to game as Pentobi's does.
+    game_seed: Option<u64>,
 }
 
 impl EnginePlayer {
-    pub fn new(options: Options, nodes: Option<u64>) -> Self {
-        Self { engine: Engine::new(options), nodes }
+    pub fn new(options: Options, thinking: &ThinkingArgs) -> Self {
+        Self { engine: Engine::new(options), nodes: thinking.nodes, game_seed: thinking.seed }
     }
 
     fn limits(&self, allowance: &Allowance) -> Limits {
@@ -58,9 +63,13 @@ impl Player for EnginePlayer {
 
     fn new_game(&mut self) {
         self.engine.new_game();
+        if let Some(seed) = self.game_seed {
+            self.engine.set_seed(seed);
+        }
     }
 
     fn set_seed(&mut self, seed: u64) {
+        self.game_seed = None;
         self.engine.set_seed(seed);
     }
 }

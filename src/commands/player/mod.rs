@@ -46,7 +46,7 @@ fn prepare(
         options.seed,
         options.hash_mib
     );
-    Ok((EnginePlayer::new(options, thinking.nodes), endpoint))
+    Ok((EnginePlayer::new(options, thinking), endpoint))
 }
 
 fn time_control(thinking: &ThinkingArgs) -> TimeControl {
