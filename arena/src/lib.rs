@@ -2,5 +2,49 @@
 //!
 //! [`stats`] is the library's interface. The rest serves the `kado` program, whose commands and
 //! result folders are the stable way to use it.
+//!
+//! Each running game has a thread, which waits on its two players with `poll`. A player is a
+//! `seat`: a protocol spoken over a `link`, often to a `process`. The `referee` plays one game
+//! between two seats; a `tournament` and the `server` decide who meets whom and write the
+//! `results`, from which a `report` is made.
 
 pub mod stats;
+
+mod clock;
+mod conditions;
+mod entrant;
+mod error;
+mod fault;
+mod interrupt;
+mod link;
+mod openings;
+mod process;
+mod progress;
+mod referee;
+mod report;
+mod results;
+mod seat;
+mod text;
+mod tournament;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[doc(hidden)]
+pub use {
+    clock::{Allowances, TimeControl},
+    conditions::Conditions,
+    entrant::{Entrant, Protocol, checksum, name_apart, read_entrants},
+    error::Error,
+    interrupt::Interrupt,
+    openings::Openings,
+    process::{KEEP_COMMAND, keep},
+    progress::Progress,
+    report::Report,
+    results::Settings,
+    tournament::{BadShard, Shard, Tournament},
+};
+
+/// A panic in another thread reaches the caller when that thread is joined, so poison adds nothing.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,10 +1,27 @@
 //! Running and reporting tournaments.
 
+mod conditions;
+mod r#match;
+mod report;
+mod session;
+
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Match(Box<r#match::Args>),
+    Report(report::Args),
+    /// Run one engine for a referee
+    #[command(name = kado_arena::KEEP_COMMAND, hide = true)]
+    Keep {
+        referee: u32,
+    },
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::Match(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Keep { referee } => std::process::exit(kado_arena::keep(referee)?.into()),
+        }
     }
 }

@@ -1,0 +1,126 @@
+//! The files that make up an entrant's program, so that a rebuild is noticed.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{self, Path, PathBuf};
+use std::time::SystemTime;
+use std::{env, iter};
+
+use nix::unistd::{AccessFlags, access};
+
+use super::{Entrant, Source};
+
+/// An argument counts as code only by such signs, because it may as well be a log that grows.
+const CODE_EXTENSIONS: &[&str] = &[
+    "class", "dll", "exe", "go", "hs", "jar", "java", "jl", "js", "lua", "mjs", "php", "pl", "py",
+    "pyz", "r", "rb", "sh", "ts", "wasm",
+];
+const INTERPRETERS: &[&str] = &["bash", "dash", "lua", "node", "perl", "python", "ruby", "sh"];
+const DATA_OPTIONS: &[&str] = &["--book", "--net"];
+
+/// An entrant's program as it was when the run began.
+#[derive(Debug, Default)]
+pub(crate) struct Build {
+    /// The executable, if there is one to be found.
+    pub program: Option<PathBuf>,
+    parts: Vec<Part>,
+}
+
+#[derive(Debug)]
+struct Part {
+    path: PathBuf,
+    modified: Option<SystemTime>,
+    checksum: Option<u32>,
+}
+
+impl Build {
+    pub fn of(entrant: &Entrant) -> Self {
+        let (program, arguments) = match &entrant.source {
+            Source::Command(words) => (locate(&words[0], &entrant.folder), code_among(words)),
+            Source::Kado => (env::current_exe().ok(), Vec::new()),
+            Source::Connect(_) | Source::Listen(_) => (None, Vec::new()),
+        };
+        let named = arguments.into_iter().chain(entrant.files.iter().map(PathBuf::as_path));
+        let paths = program.clone().into_iter().chain(named.map(|it| entrant.folder.join(it)));
+        let part = |path: PathBuf| Part {
+            modified: modified(&path),
+            checksum: checksum(&path).ok(),
+            path,
+        };
+        Self { parts: paths.filter(|path| path.is_file()).map(part).collect(), program }
+    }
+
+    /// Equal for equal contents, wherever the files lie.
+    pub fn identity(&self) -> String {
+        let checksums = self.parts.iter().filter_map(|part| part.checksum);
+        checksums.map(|checksum| format!("{checksum:08x}")).collect::<Vec<_>>().join("-")
+    }
+
+    /// A file whose contents have changed since.
+    pub fn changed_file(&self) -> Option<&Path> {
+        let changed = |part: &&Part| {
+            modified(&part.path).is_some_and(|now| Some(now) != part.modified)
+                && checksum(&part.path).ok() != part.checksum
+        };
+        self.parts.iter().find(changed).map(|part| part.path.as_path())
+    }
+}
+
+/// The CRC-32 of a file's contents.
+pub fn checksum(path: &Path) -> io::Result<u32> {
+    let (mut file, mut hasher) = (File::open(path)?, crc32fast::Hasher::new());
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hasher.finalize()),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+}
+
+/// Finds a program as a shell in `folder` would. Failing that, a bare name is a file in `folder`,
+/// and `kado` is this program.
+fn locate(program: &str, folder: &Path) -> Option<PathBuf> {
+    let in_folder = folder.join(program);
+    let found = if program.contains('/') {
+        in_folder.is_file().then_some(in_folder)
+    } else {
+        let search_path = env::var_os("PATH").unwrap_or_default();
+        let on_path = env::split_paths(&search_path).map(|place| folder.join(place).join(program));
+        let mut candidates = on_path.chain(iter::once(in_folder));
+        let runs = |path: &PathBuf| path.is_file() && access(path, AccessFlags::X_OK).is_ok();
+        candidates.find(runs).or_else(|| env::current_exe().ok().filter(|_| program == "kado"))
+    };
+    path::absolute(found?).ok()
+}
+
+/// The arguments of a command that name its code, its book or its network.
+fn code_among(words: &[String]) -> Vec<&Path> {
+    let code = words.iter().zip(&words[1..]).filter_map(|(before, word)| {
+        let (before, word) = word.split_once('=').unwrap_or((before, word));
+        let runner = before.rsplit('/').next().unwrap_or(before);
+        let runner = runner.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let extension = Path::new(word).extension().unwrap_or_default();
+        let is_code = CODE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+            || INTERPRETERS.contains(&runner)
+            || DATA_OPTIONS.contains(&before);
+        is_code.then_some(Path::new(word))
+    });
+    code.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_is_told_from_what_a_program_writes() {
+        let words =
+            shlex::split("/bin/python3.11 bot --log a.txt --net=n --book b lib.PY").unwrap();
+        assert_eq!(code_among(&words), ["bot", "n", "b", "lib.PY"].map(Path::new));
+    }
+}

@@ -1,0 +1,44 @@
+//! How a run is going.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use crate::report::Tally;
+use crate::stats::Sprt;
+
+/// How often a run reports, and puts its games on the disk.
+pub(crate) const INTERVAL: Duration = Duration::from_millis(250);
+
+/// A glimpse of a running tournament or server.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    /// The finished games, with those of earlier runs.
+    pub games: u64,
+    /// The most games that there will be.
+    pub total: Option<u64>,
+    /// The result so far, in a few words.
+    pub standing: String,
+    /// What has happened since the last glimpse, a line each.
+    pub notices: Vec<String>,
+}
+
+impl Progress {
+    pub(crate) fn new(
+        tally: &Tally,
+        total: Option<u64>,
+        sprt: Option<Sprt>,
+        notices: Vec<String>,
+    ) -> Self {
+        let mut standing = String::new();
+        if let Some(duel) = tally.duel() {
+            standing = duel.results.to_string();
+            if let Some((elo, error)) = duel.pairs.elo().zip(duel.pairs.elo_error()) {
+                let _ = write!(standing, ", {elo:+.0} ± {error:.0} Elo");
+            }
+            if let Some(test) = sprt {
+                let _ = write!(standing, ", LLR {:+.2}", test.llr(&duel.pairs));
+            }
+        }
+        Self { games: tally.games(), total, standing, notices }
+    }
+}

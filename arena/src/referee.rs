@@ -1,0 +1,119 @@
+//! One game: asking for moves, judging them and keeping the clocks.
+
+use std::time::Duration;
+
+use kado_protocol::gpcc::Code;
+use kado_rules::{BySide, Game, Move, Side};
+
+use crate::Error;
+use crate::clock::Clock;
+use crate::fault::{Fault, Halt};
+use crate::link::Stopwatch;
+use crate::results::{End, GameRecord};
+use crate::seat::{Seat, Turn};
+
+#[derive(Debug)]
+pub(crate) struct Referee {
+    game: Game,
+    codes: Vec<Code>,
+    opening: usize,
+    clocks: BySide<Clock>,
+}
+
+impl Referee {
+    pub fn new(opening: Game, clocks: BySide<Clock>) -> Self {
+        let codes: Vec<Code> = opening.moves().iter().map(|&mv| mv.into()).collect();
+        Self { game: opening, opening: codes.len(), codes, clocks }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Plays the game out. The record still lacks its number.
+    pub fn run(
+        mut self,
+        mut seats: BySide<&mut Seat>,
+        names: [&str; 2],
+    ) -> Result<GameRecord, Error> {
+        let mut forfeit = None;
+        while forfeit.is_none() && !self.game.position().is_finished() {
+            let side = self.game.position().to_move();
+            forfeit = match self.ask(seats[side]) {
+                Ok(_) => None,
+                Err(Halt::Fault(fault)) => Some((side, fault)),
+                Err(Halt::Interrupted) => return Err(Error::Interrupted),
+            };
+        }
+        let cpu = BySide::from_fn(|side| seats[side].take_cpu_time());
+        if let Some((side, fault)) = forfeit.as_mut().filter(|(_, fault)| fault.end != End::Resign)
+        {
+            let Halt::Fault(confirmed) = seats[*side].convict(fault.clone()) else {
+                return Err(Error::Interrupted);
+            };
+            *fault = confirmed;
+        }
+        Ok(self.record(names, cpu, forfeit))
+    }
+
+    /// Gets a move from the side to move, who sits in `seat`, and plays it.
+    pub fn ask(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
+        let side = self.game.position().to_move();
+        if !seat.is_asked_when_blocked() && !self.game.position().can_place(side) {
+            return Ok(self.play(Move::Pass.into())?);
+        }
+        let clock = &mut self.clocks[side];
+        let (game, codes, opening) = (&self.game, &self.codes[..], self.opening);
+        let mut watch = Stopwatch::new(clock.limit());
+        let answer = seat
+            .answer(Turn { game, codes, opening, remaining: clock.remaining() }, &mut watch)
+            .map_err(|halt| halt.if_late(|| clock.overstep()));
+        clock.charge(watch.counted());
+        Ok(self.play(answer?)?)
+    }
+
+    /// Plays a move for the side to move. A pass is taken even after the end of the game.
+    pub fn play(&mut self, code: Code) -> Result<Code, Fault> {
+        self.game.play(code.mv()).map_err(|why| {
+            Fault::illegal(match code.mv() {
+                Move::Pass => format!("its pass is illegal: {why}"),
+                Move::Place(it) => {
+                    format!("its move {code} ({}) is illegal: {why}", it.cell_list())
+                }
+            })
+        })?;
+        self.codes.push(code);
+        Ok(code)
+    }
+
+    fn record(
+        &self,
+        names: [&str; 2],
+        cpu: BySide<Option<Duration>>,
+        forfeit: Option<(Side, Fault)>,
+    ) -> GameRecord {
+        let position = self.game.position();
+        let mut moves = self.game.moves();
+        while let ([earlier @ .., Move::Pass], None) = (moves, &forfeit) {
+            moves = earlier;
+        }
+        let (loser, fault) = forfeit.unzip();
+        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+        GameRecord {
+            game: 0,
+            players: names.map(str::to_owned),
+            rules: position.rules(),
+            moves: moves.iter().map(Move::to_string).collect(),
+            score: Side::BOTH.map(|side| position.score(side)),
+            winner: loser.map_or(position.leader(), |loser| Some(!loser)),
+            end: fault.as_ref().map_or(End::Normal, |fault| fault.end),
+            opening: self.opening,
+            cpu: cpu.0.map(|time| time.map(seconds)),
+            slowest: self.clocks.0.map(|clock| Some(seconds(clock.slowest()))),
+            cause: fault.as_ref().map(|fault| fault.cause.clone()),
+            stderr: fault.map(|fault| fault.stderr).filter(|stderr| !stderr.is_empty()),
+            pair: None,
+            hosts: None,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The contents of a report, worded once for both the terminal and the page.
+
+use super::Report;
+use super::tally::Results;
+use crate::stats::Sprt;
+use crate::text::{counted, printable, rounded};
+
+/// A cross table of more players than this is too wide to read.
+const MAX_CROSS_TABLE: usize = 64;
+const UNKNOWN: &str = "-";
+
+/// Rows of cells under a row of headings. The second column holds names, and the rest numbers.
+pub(super) struct Table(pub Vec<Vec<String>>);
+
+impl Table {
+    pub const NAME_COLUMN: usize = 1;
+}
+
+impl Report {
+    pub(super) fn headline(&self) -> String {
+        let rules = match self.rules() {
+            names if names.is_empty() => names,
+            names => format!(" under {names} rules"),
+        };
+        let Some(score) = self.tally.by_colour.score() else {
+            return format!("No games have finished{rules}.");
+        };
+        format!(
+            "{}{rules}, {} distinct. The first mover scored {:.1}%.",
+            counted(self.tally.games(), "game"),
+            self.tally.variety.distinct_games(),
+            score * 100.0
+        )
+    }
+
+    pub(super) fn standings(&self) -> Table {
+        let rated = !self.ratings.is_empty();
+        let mut headings = vec!["#", "Engine"];
+        headings.extend(if rated { &["Elo", "±"][..] } else { &[] });
+        headings.extend(["Wins", "Draws", "Losses", "Score", "As 1st", "As 2nd", "Margin"]);
+        headings.extend(["CPU/game", "Slowest", "Forfeits"]);
+        let mut rows = vec![headings.into_iter().map(str::to_owned).collect()];
+        for (place, &player) in (1_u32..).zip(&self.order) {
+            let (totals, rating) = (&self.tally.players[player], self.rating(player));
+            let Results { wins, draws, losses } = totals.results;
+            let mut cells = vec![Some(place.to_string()), Some(printable(&totals.name))];
+            if rated {
+                cells.push(rating.map(|rating| format!("{:+}", rating.elo.round() as i64)));
+                cells.push(rating.map(|rating| format!("{:.0}", rating.error)));
+            }
+            cells.extend([wins, draws, losses].map(|count| Some(count.to_string())));
+            let shares = [totals.results, totals.by_side.0[0], totals.by_side.0[1]];
+            cells.extend(shares.map(|it| Some(format!("{:.1}%", it.score()? * 100.0))));
+            cells.extend([
+                totals.results.mean(totals.margin as f64).map(|margin| format!("{margin:+.1}")),
+                totals.cpu.0.checked_div(totals.cpu.1).map(rounded),
+                totals.slowest.map(rounded),
+                Some(totals.forfeits.to_string()),
+            ]);
+            rows.push(cells.into_iter().map(|cell| cell.unwrap_or(UNKNOWN.into())).collect());
+        }
+        Table(rows)
+    }
+
+    /// Each row's points against each column, out of the games between them.
+    pub(super) fn cross_table(&self) -> Option<Table> {
+        if !(2..=MAX_CROSS_TABLE).contains(&self.order.len()) {
+            return None;
+        }
+        let places = (1..=self.order.len()).map(|place| place.to_string());
+        let mut rows =
+            vec![["#".into(), "Points against".into()].into_iter().chain(places.clone()).collect()];
+        for (place, &player) in places.zip(&self.order) {
+            let cell = |&opponent: &usize| match self.tally.between(player, opponent).results {
+                results if results.games() == 0 => UNKNOWN.to_owned(),
+                results => format!("{}/{}", results.points(), results.games()),
+            };
+            let name = printable(&self.tally.players[player].name);
+            rows.push([place, name].into_iter().chain(self.order.iter().map(cell)).collect());
+        }
+        Some(Table(rows))
+    }
+
+    /// For two players, a title and the statistics on their pairs, each with its label.
+    pub(super) fn duel_facts(&self) -> Option<(String, Vec<(&'static str, String)>)> {
+        let pairs = self.duel()?.pairs;
+        let [one, other] = [0, 1].map(|at| printable(&self.tally.players[self.order[at]].name));
+        let mut facts = vec![
+            ("Pairs with 0, ½, 1, 1½, 2 points", pairs.0.map(|count| count.to_string()).join(", ")),
+            ("Difference (95%)", pairs.to_string()),
+        ];
+        if let Some((elo, error)) = pairs.normalised_elo().zip(pairs.normalised_elo_error()) {
+            facts.push(("Normalised Elo", format!("{elo:+.1} ± {error:.1}")));
+        }
+        if let Some(likelihood) = pairs.superiority() {
+            facts.push(("Likelihood of superiority", format!("{:.1}%", likelihood * 100.0)));
+        }
+        if let Some((test, llr, verdict)) = self.test() {
+            let ([elo0, elo1], bound) = (<[f64; 2]>::from(test), Sprt::BOUND);
+            let words = format!("{verdict}; LLR {llr:+.2} of ±{bound:.2} for H0 {elo0}, H1 {elo1}");
+            facts.push(("SPRT", words));
+        }
+        Some((format!("{one} against {other}"), facts))
+    }
+
+    pub(super) fn forfeit_lines(&self) -> Vec<String> {
+        let total: u64 = self.tally.players.iter().map(|player| player.forfeits).sum();
+        let more = total.saturating_sub(self.forfeits.len() as u64);
+        let more =
+            (more > 0).then(|| format!("and {more} more, each with its cause in games.jsonl"));
+        self.forfeits.iter().map(|(.., notice)| notice.clone()).chain(more).collect()
+    }
+}

@@ -1,0 +1,115 @@
+//! Reading `games.jsonl` a line at a time.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use super::GameRecord;
+use crate::{Error, text};
+
+const MAX_LINE: u64 = 1 << 20;
+
+/// How the file ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tail {
+    /// With a line end, or it is empty.
+    Clean,
+    /// With a whole game but no line end.
+    Open,
+    /// With part of a line, which begins at this offset.
+    Torn(u64),
+    /// It was saved as UTF-16, so it can be read but not added to.
+    Foreign,
+}
+
+/// Hands each game to `take`. Only the last line may be damaged, as a write that was cut off.
+pub(crate) fn read_games(path: &Path, mut take: impl FnMut(GameRecord)) -> Result<Tail, Error> {
+    let mut file = BufReader::new(File::open(path).map_err(Error::file("read", path))?);
+    let head = file.fill_buf().map_err(Error::file("read", path))?;
+    if matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, b'"', ..] | [0, b'{', ..]) {
+        read_lines(Cursor::new(text::read_file(path)?), path, &mut take)?;
+        return Ok(Tail::Foreign);
+    }
+    read_lines(file, path, &mut take)
+}
+
+fn read_lines(
+    mut lines: impl BufRead,
+    path: &Path,
+    take: &mut impl FnMut(GameRecord),
+) -> Result<Tail, Error> {
+    let (mut line, mut offset, mut tail) = (Vec::new(), 0, Tail::Clean);
+    let mut damage = None;
+    for number in 1_u64.. {
+        line.clear();
+        let read = lines.by_ref().take(MAX_LINE).read_until(b'\n', &mut line);
+        let length = read.map_err(Error::file("read", path))? as u64;
+        let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if length == 0 {
+            break;
+        } else if length == MAX_LINE {
+            return Err(Error::bad_file(path, format!("line {number} is over the limit of 1 MiB")));
+        } else if !json.is_empty() {
+            if let Some(error) = damage {
+                return Err(error);
+            }
+            match serde_json::from_slice(json) {
+                Ok(game) => {
+                    take(game);
+                    tail = if line.ends_with(b"\n") { Tail::Clean } else { Tail::Open };
+                }
+                Err(why) => {
+                    let reason = why.to_string().replace("at line 1 column", "at column");
+                    let reason = text::printable(&format!("line {number} is not a game: {reason}"));
+                    let error = Error::bad_file(path, reason);
+                    // Sound JSON with the wrong contents is no accident of writing.
+                    if why.is_data() && line.ends_with(b"\n") {
+                        return Err(error);
+                    }
+                    (damage, tail) = (Some(error), Tail::Torn(offset));
+                }
+            }
+        }
+        offset += length;
+    }
+    Ok(tail)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINE: &str = r#"{"game":1,"players":["é","b"],"rules":"gpcc","moves":[],"score":[1,0],"winner":"first","end":"normal"}"#;
+
+    fn read(bytes: &[u8]) -> Result<(usize, Tail), String> {
+        let mut games = 0;
+        let tail = read_lines(bytes, Path::new("f"), &mut |_| games += 1);
+        tail.map(|tail| (games, tail)).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_last_line_may_be_cut_anywhere() {
+        let whole = format!("{LINE}\n{LINE}\n");
+        let (second, bytes) = (LINE.len() + 1, whole.as_bytes());
+        for cut in second + 1..bytes.len() - 1 {
+            assert_eq!(read(&bytes[..cut]), Ok((1, Tail::Torn(second as u64))));
+        }
+        assert_eq!(read(&bytes[..bytes.len() - 1]), Ok((2, Tail::Open)));
+        assert_eq!(read(bytes), Ok((2, Tail::Clean)));
+    }
+
+    #[test]
+    fn damage_elsewhere_is_an_error() {
+        let error = read(format!("{LINE}\n{{\"ga\n{LINE}\n").as_bytes()).unwrap_err();
+        assert!(error.starts_with("f: line 2 is not a game"), "{error}");
+        assert!(read(b"{\"game\":1}\n").unwrap_err().contains("missing field `players`"));
+    }
+
+    #[test]
+    fn a_mark_blank_lines_and_crlf_are_skipped() {
+        assert_eq!(
+            read(format!("\u{feff}{LINE}\r\n\r\n{LINE}\r\n").as_bytes()),
+            Ok((2, Tail::Clean))
+        );
+    }
+}

@@ -1,0 +1,130 @@
+//! One line of `games.jsonl`.
+
+use std::fmt;
+
+use kado_rules::{Move, Rules, Side};
+use serde::{Deserialize, Serialize};
+
+use crate::stats::Outcome;
+use crate::text;
+
+/// A finished game. Only the fields up to `end` must be there, so other tools can write the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameRecord {
+    /// From 1.
+    pub game: u64,
+    pub players: [String; 2],
+    #[serde(with = "RulesName")]
+    pub rules: Rules,
+    pub moves: Vec<String>,
+    pub score: [i32; 2],
+    #[serde(with = "winner")]
+    pub winner: Option<Side>,
+    pub end: End,
+    /// How many of the moves the referee chose.
+    #[serde(default)]
+    pub opening: usize,
+    /// Each side's CPU time, in seconds.
+    #[serde(default)]
+    pub cpu: [Option<f64>; 2],
+    /// Each side's slowest answer, in seconds.
+    #[serde(default)]
+    pub slowest: [Option<f64>; 2],
+    /// What the loser did, unless the end is normal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// The end of the loser's standard error.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// Which pair of these two players the game belongs to, where its number does not tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pair: Option<u64>,
+    /// Where a server's clients connected from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hosts: Option<[Option<std::net::IpAddr>; 2]>,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum End {
+    Normal,
+    Resign,
+    Time,
+    Illegal,
+    Crash,
+}
+
+impl GameRecord {
+    /// Games 1 and 2 are pair 1, and so on.
+    pub fn pair(&self) -> u64 {
+        self.pair.unwrap_or(self.game.div_ceil(2))
+    }
+
+    pub fn outcome(&self, side: Side) -> Outcome {
+        match self.winner {
+            None => Outcome::Draw,
+            Some(winner) if winner == side => Outcome::Win,
+            Some(_) => Outcome::Loss,
+        }
+    }
+
+    /// The side that lost by a fault, which a resignation is not.
+    pub fn forfeiter(&self) -> Option<Side> {
+        let at_fault = !matches!(self.end, End::Normal | End::Resign);
+        self.winner.filter(|_| at_fault).map(|winner| !winner)
+    }
+
+    /// Who forfeited and why, on one line.
+    pub fn forfeit_notice(&self) -> Option<String> {
+        let loser = &self.players[self.forfeiter()? as usize];
+        let cause = self.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
+        Some(text::printable(&format!(
+            "game {}: {loser} forfeits ({}){cause}",
+            self.game, self.end
+        )))
+    }
+
+    /// The moves, as far as they are codes.
+    pub fn parsed_moves(&self) -> Vec<Move> {
+        self.moves.iter().map_while(|code| code.parse().ok()).collect()
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rules", rename_all = "lowercase")]
+enum RulesName {
+    Gpcc,
+    Official,
+    Icfpt,
+}
+
+mod winner {
+    use kado_rules::Side;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(remote = "Side", rename_all = "lowercase")]
+    enum SideName {
+        First,
+        Second,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct Named(#[serde(with = "SideName")] Side);
+
+    #[allow(clippy::ref_option, clippy::trivially_copy_pass_by_ref, reason = "serde's signature")]
+    pub fn serialize<S: Serializer>(side: &Option<Side>, to: S) -> Result<S::Ok, S::Error> {
+        side.map(Named).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Side>, D::Error> {
+        Ok(Option::<Named>::deserialize(from)?.map(|named| named.0))
+    }
+}

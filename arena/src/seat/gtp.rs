@@ -1,0 +1,173 @@
+//! The controller's end of GTP.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::time::Duration;
+
+use kado_protocol::gtp::{Command, GeneratedMove, Response, ResponseReader};
+use kado_rules::{Move, Side, Start, Symmetry};
+
+use super::{Briefing, Turn};
+use crate::clock::TimeControl;
+use crate::fault::{Fault, Halt};
+use crate::link::{Link, Stopwatch};
+use crate::results::End;
+
+/// The longest part of an engine's own words that a cause quotes, in characters.
+const QUOTED: usize = 100;
+
+#[derive(Debug)]
+pub(super) struct GtpPlayer {
+    responses: ResponseReader,
+    listed: HashSet<String>,
+    /// How many of the game's moves the engine knows of.
+    known: usize,
+    /// The time that it has to take in the moves of an opening.
+    setup_time: Duration,
+}
+
+impl GtpPlayer {
+    /// Learns which commands the engine has. One that won't say gets only the essential ones.
+    pub fn greet(
+        link: &mut Link,
+        watch: &mut Stopwatch,
+        setup_time: Duration,
+    ) -> Result<Self, Halt> {
+        let responses = ResponseReader::default();
+        let mut player = Self { responses, listed: HashSet::new(), known: 0, setup_time };
+        let list = player.ask(link, watch, Command::ListCommands)?;
+        if list.success {
+            player.listed = list.text.split_whitespace().map(str::to_owned).collect();
+        }
+        Ok(player)
+    }
+
+    pub fn takes_seeds(&self) -> bool {
+        self.lists(Command::SetRandomSeed(0))
+    }
+
+    pub fn unread(&self) -> &[u8] {
+        self.responses.pending().trim_ascii()
+    }
+
+    /// Sets up a game. An engine may refuse the clock and the seed, but not the game or its rules.
+    pub fn brief(
+        &mut self,
+        link: &mut Link,
+        watch: &mut Stopwatch,
+        briefing: Briefing,
+    ) -> Result<(), Halt> {
+        self.known = 0;
+        for command in [Command::SetGame, Command::Rules(briefing.rules), Command::ClearBoard] {
+            if self.lists(command) || command == Command::ClearBoard {
+                self.order(link, watch, command)?;
+            }
+        }
+        let TimeControl { move_time, game_time, increment } = briefing.clock;
+        let clock = Command::TimeSettings { move_time, game_time, increment };
+        if briefing.clock.is_timed() && self.lists(clock) {
+            self.ask(link, watch, clock)?;
+        } else if let Some(line) = standard_time_settings(briefing.clock)
+            && self.listed.contains("time_settings")
+        {
+            self.ask(link, watch, line)?;
+        }
+        if self.takes_seeds() {
+            self.ask(link, watch, Command::SetRandomSeed(briefing.seed.into()))?;
+        }
+        Ok(())
+    }
+
+    /// Relays the placements that the engine has not seen, and asks for its own. All but those of
+    /// the opening are on its clock, or it could think while it seems to listen.
+    pub fn answer(
+        &mut self,
+        link: &mut Link,
+        turn: Turn<'_>,
+        watch: &mut Stopwatch,
+    ) -> Result<Move, Halt> {
+        // GTP's first mover always covers e10, so the engine sees any other game upside down.
+        let view = match turn.game.initial().start(Side::First) {
+            Start::TopLeft => Symmetry::IDENTITY,
+            Start::BottomRight => Symmetry::HALF_TURN,
+        };
+        let mut setup = Stopwatch::new(self.setup_time);
+        for (ply, mv) in turn.game.moves().iter().enumerate().skip(self.known) {
+            if let Some(placement) = view.apply(*mv).placement() {
+                let watch = if ply < turn.opening { &mut setup } else { &mut *watch };
+                self.order(link, watch, Command::Play(Side::BOTH[ply % 2], placement))?;
+            }
+        }
+        let side = turn.game.position().to_move();
+        if let Some(remaining) = turn.remaining {
+            self.tell_time_left(link, watch, side, remaining)?;
+        }
+        let answer = self.order(link, watch, Command::Genmove(side))?;
+        self.known = turn.game.moves().len() + 1;
+        match answer.parse() {
+            Ok(GeneratedMove::Move(mv)) => Ok(view.apply(mv)),
+            Ok(GeneratedMove::Resign) => Err(Fault::new(End::Resign, "it resigned").into()),
+            Err(why) => Err(Fault::illegal(format!("its answer is not a move: {why}")).into()),
+        }
+    }
+
+    pub fn quit(link: &mut Link) -> Result<(), Fault> {
+        link.send(&format!("{}\n", Command::Quit))
+    }
+
+    fn tell_time_left(
+        &mut self,
+        link: &mut Link,
+        watch: &mut Stopwatch,
+        side: Side,
+        remaining: Duration,
+    ) -> Result<(), Halt> {
+        let command = Command::TimeLeft(side, remaining);
+        if self.lists(command) {
+            self.ask(link, watch, command)?;
+        } else if self.listed.contains("time_left") {
+            let colour = if side == Side::First { 'b' } else { 'w' };
+            self.ask(link, watch, format!("time_left {colour} {} 0", remaining.as_secs()))?;
+        }
+        Ok(())
+    }
+
+    fn lists(&self, command: Command) -> bool {
+        self.listed.contains(command.name())
+    }
+
+    /// Sends a command that must succeed.
+    fn order(
+        &mut self,
+        link: &mut Link,
+        watch: &mut Stopwatch,
+        order: Command,
+    ) -> Result<String, Halt> {
+        let Response { success, text } = self.ask(link, watch, order)?;
+        if success {
+            return Ok(text);
+        }
+        let quoted: String = text.chars().take(QUOTED).collect();
+        Err(Fault::illegal(format!("it refused \"{order}\" with {quoted:?}")).into())
+    }
+
+    fn ask(
+        &mut self,
+        link: &mut Link,
+        watch: &mut Stopwatch,
+        command: impl Display,
+    ) -> Result<Response, Halt> {
+        link.send(&format!("{command}\n"))?;
+        link.receive(watch, |bytes| {
+            self.responses.push(bytes);
+            self.responses.response().map_err(|why| Fault::illegal(why.to_string()))
+        })
+    }
+}
+
+/// The clock in GTP's own command, which knows whole seconds and only one of the two limits.
+fn standard_time_settings(clock: TimeControl) -> Option<String> {
+    let seconds = |time: Duration| time.as_secs().max(1);
+    let per_move = clock.move_time.map(|time| format!("time_settings 0 {} 1", seconds(time)));
+    per_move.or(clock.game_time.map(|time| format!("time_settings {} 0 0", seconds(time))))
+}

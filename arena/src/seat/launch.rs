@@ -1,0 +1,251 @@
+//! Bringing an entrant to the board.
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener, ToSocketAddrs};
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use humantime::format_duration;
+
+use super::{Briefing, GpccPlayer, GtpPlayer, Player, Seat, convict};
+use crate::clock::{Clock, TimeControl};
+use crate::entrant::{Build, Entrant, Protocol, Source};
+use crate::fault::{Fault, Halt};
+use crate::link::{self, Link, Probe, Stopwatch};
+use crate::process::Process;
+use crate::results::{End, Identity};
+use crate::{Conditions, Error, lock, text};
+
+/// In a command, the port that the referee listens on for that program.
+const PORT_MARK: &str = "{port}";
+
+/// Starts one entrant, as often as it is needed and from any thread.
+#[derive(Debug)]
+pub(crate) struct Launcher<'a> {
+    pub entrant: &'a Entrant,
+    conditions: &'a Conditions,
+    build: Build,
+    /// For an entrant that connects by itself: open all along, so that it is never refused.
+    listener: Option<io::Result<TcpListener>>,
+    in_play: Mutex<()>,
+}
+
+impl<'a> Launcher<'a> {
+    pub fn new(entrant: &'a Entrant, conditions: &'a Conditions) -> Self {
+        let listener = match &entrant.source {
+            Source::Listen(address) => Some(listen(address.parts())),
+            _ => None,
+        };
+        Self { entrant, conditions, build: Build::of(entrant), listener, in_play: Mutex::default() }
+    }
+
+    pub fn identity(&self) -> Identity {
+        let Entrant { name, .. } = self.entrant;
+        Identity {
+            name: name.clone(),
+            settings: self.entrant.settings(),
+            build: self.build.identity(),
+        }
+    }
+
+    pub fn clock(&self) -> Clock {
+        Clock::new(self.control(), self.conditions.allowances)
+    }
+
+    pub fn is_remote(&self) -> bool {
+        matches!(self.entrant.source, Source::Connect(_) | Source::Listen(_))
+    }
+
+    /// Waits until the entrant is free: a program at an address plays one game at a time.
+    pub fn reserve(&self) -> Option<MutexGuard<'_, ()>> {
+        self.is_remote().then(|| lock(&self.in_play))
+    }
+
+    /// A player ready for a new game: the one from the last game if it is still fit, or a new one.
+    pub fn seat(&self, last: Option<Seat>, seed: u32) -> Result<Seat, Error> {
+        let briefing = Briefing { rules: self.conditions.rules, clock: self.control(), seed };
+        if let Some(seat) = last.and_then(|seat| self.brief_again(seat, briefing)) {
+            return Ok(seat);
+        }
+        let name = text::printable(&self.entrant.name);
+        if let Some(path) = self.build.changed_file() {
+            return Err(Error::Rebuilt { name, path: path.to_owned() });
+        }
+        self.start(briefing, None).map_err(|halt| match halt {
+            Halt::Interrupted => Error::Interrupted,
+            Halt::Fault(fault) => Error::CannotStart { name, cause: with_last_words(&fault) },
+        })
+    }
+
+    fn control(&self) -> TimeControl {
+        self.entrant.clock.unwrap_or(self.conditions.clock)
+    }
+
+    fn brief_again(&self, mut seat: Seat, briefing: Briefing) -> Option<Seat> {
+        let Player::Gtp(player) = &mut seat.player else { return None };
+        // Games limited in nodes are repeatable only if each has its own seed, and an engine with
+        // no command for that reads it from the environment when it starts.
+        let needs_restart =
+            self.conditions.variables.contains_key("KADO_NODES") && !player.takes_seeds();
+        if needs_restart || !player.unread().is_empty() {
+            return None;
+        }
+        let mut watch = Stopwatch::new(self.conditions.allowances.start);
+        player.brief(&mut seat.link, &mut watch, briefing).ok().map(|()| seat)
+    }
+
+    /// Starts or reaches the program, greets it and briefs it, all within the start-up allowance.
+    pub fn start(&self, briefing: Briefing, probe: Option<Probe>) -> Result<Seat, Halt> {
+        let allowance = self.conditions.allowances.start;
+        let (mut watch, mut process) = (Stopwatch::new(allowance), None);
+        let greeted = self.reach(briefing, &mut watch, &mut process).and_then(|mut link| {
+            link.probe = probe;
+            Ok((self.greet(&mut link, &mut watch, briefing)?, link))
+        });
+        let late = || {
+            let (allowance, protocol) = (format_duration(allowance), self.entrant.protocol);
+            format!("it gave no whole answer in {protocol} within the start-up time of {allowance}")
+        };
+        match greeted.map_err(|halt| halt.if_late(late)) {
+            Ok((player, link)) => Ok(Seat::new(player, link, process)),
+            Err(Halt::Fault(fault)) => Err(convict(fault, process, &self.conditions.interrupt)),
+            Err(Halt::Interrupted) => Err(Halt::Interrupted),
+        }
+    }
+
+    fn greet(
+        &self,
+        link: &mut Link,
+        watch: &mut Stopwatch,
+        briefing: Briefing,
+    ) -> Result<Player, Halt> {
+        match self.entrant.protocol {
+            Protocol::Gtp => {
+                let mut player = GtpPlayer::greet(link, watch, self.conditions.allowances.start)?;
+                player.brief(link, watch, briefing)?;
+                Ok(Player::Gtp(player))
+            }
+            Protocol::Gpcc(dialect) => {
+                let mut player = GpccPlayer::hail(link, dialect)?;
+                link.receive(watch, |bytes| player.hear_hello(bytes))?;
+                Ok(Player::Gpcc(player))
+            }
+        }
+    }
+
+    /// Leaves any process that it starts in `process`, whether or not a link comes of it.
+    fn reach(
+        &self,
+        briefing: Briefing,
+        watch: &mut Stopwatch,
+        process: &mut Option<Process>,
+    ) -> Result<Link, Halt> {
+        let interrupt = &self.conditions.interrupt;
+        let stream = match (&self.entrant.source, &self.listener) {
+            (Source::Connect(address), _) => {
+                link::connect(address, self.conditions.allowances.start, interrupt)?
+            }
+            (_, Some(listener)) => {
+                let listener = listener.as_ref().map_err(|error| failed("listen for it", error))?;
+                link::accept(listener, watch, interrupt, || false)?
+            }
+            _ => {
+                let mut words = self.words()?;
+                let listener = offer_port(&mut words).map_err(|it| failed("listen for it", &it))?;
+                let prepare = |command: &mut Command| self.prepare(command, briefing);
+                let (child, pipes) = Process::spawn(&words, listener.is_none(), prepare)
+                    .map_err(|error| failed("run it", &error))?;
+                let child = process.insert(child);
+                match (pipes, listener) {
+                    (Some((output, input)), _) => {
+                        let link = Link::pipes(output, input, interrupt.clone());
+                        return Ok(link.map_err(|error| failed("set up its pipes", &error))?);
+                    }
+                    (None, Some(listener)) => link::accept(&listener, watch, interrupt, || {
+                        child.exits_within(Duration::ZERO)
+                    })?,
+                    (None, None) => unreachable!("a child without a port has pipes"),
+                }
+            }
+        };
+        Ok(Link::socket(stream, interrupt.clone())
+            .map_err(|it| failed("set up its socket", &it))?)
+    }
+
+    /// The command, with the whole path of its program.
+    fn words(&self) -> Result<Vec<String>, Fault> {
+        let mut words = match &self.entrant.source {
+            Source::Command(words) => words.clone(),
+            _ => vec!["kado".into(), "gtp".into()],
+        };
+        let folder = &self.entrant.folder;
+        if !folder.as_os_str().is_empty() && !folder.is_dir() {
+            return Err(Fault::new(End::Crash, format!("there is no folder {}", folder.display())));
+        }
+        let missing =
+            || Fault::new(End::Crash, format!("the program {:?} was not found", words[0]));
+        words[0] = self.build.program.as_ref().ok_or_else(missing)?.to_string_lossy().into_owned();
+        Ok(words)
+    }
+
+    fn prepare(&self, command: &mut Command, briefing: Briefing) {
+        if !self.entrant.folder.as_os_str().is_empty() {
+            command.current_dir(&self.entrant.folder);
+        }
+        // One unit, where `format_duration` would give "1s 500ms", is easy to read in any language.
+        let time = |time: Duration| format!("{}ms", time.as_millis().max(1));
+        let TimeControl { move_time, game_time, increment } = briefing.clock;
+        let dialect = match self.entrant.protocol {
+            Protocol::Gtp => None,
+            Protocol::Gpcc(dialect) => Some(dialect.to_string()),
+        };
+        command.envs(&self.conditions.variables);
+        for (name, value) in [
+            ("KADO_RULES", Some(briefing.rules.to_string())),
+            ("KADO_SEED", Some(briefing.seed.to_string())),
+            ("KADO_MOVE_TIME", move_time.map(time)),
+            ("KADO_GAME_TIME", game_time.map(time)),
+            ("KADO_INCREMENT", (!increment.is_zero()).then(|| time(increment))),
+            ("KADO_DIALECT", dialect),
+        ] {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+    }
+}
+
+fn listen(address: impl ToSocketAddrs) -> io::Result<TcpListener> {
+    let listener = TcpListener::bind(address)?;
+    listener.set_nonblocking(true)?;
+    Ok(listener)
+}
+
+/// If the command asks for a port, listens on a free one and writes it in.
+fn offer_port(words: &mut [String]) -> io::Result<Option<TcpListener>> {
+    if !words.iter().any(|word| word.contains(PORT_MARK)) {
+        return Ok(None);
+    }
+    let listener = listen((Ipv4Addr::LOCALHOST, 0))?;
+    let port = listener.local_addr()?.port().to_string();
+    for word in words {
+        *word = word.replace(PORT_MARK, &port);
+    }
+    Ok(Some(listener))
+}
+
+fn failed(action: &str, error: &io::Error) -> Fault {
+    Fault::new(End::Crash, format!("the referee cannot {action}: {error}"))
+}
+
+/// The cause and the last lines of standard error, on one line.
+fn with_last_words(fault: &Fault) -> String {
+    let lines: Vec<&str> =
+        fault.stderr.lines().map(str::trim).filter(|it| !it.is_empty()).collect();
+    text::printable(&match &lines[lines.len().saturating_sub(3)..] {
+        [] => fault.cause.clone(),
+        last => format!("{}; its standard error ends: {}", fault.cause, last.join(" | ")),
+    })
+}

@@ -1,0 +1,106 @@
+//! `kado match`: a schedule of games, played on several threads into a result folder.
+
+mod queue;
+mod resume;
+mod run;
+mod schedule;
+mod worker;
+
+use std::path::Path;
+
+pub(crate) use resume::grow;
+pub(crate) use schedule::Schedule;
+pub use schedule::{BadShard, Shard};
+
+use crate::entrant::Entrant;
+use crate::report::Tally;
+use crate::results::{Folder, GameSet, Manifest, Settings};
+use crate::seat::Launcher;
+use crate::stats::Sprt;
+use crate::{Conditions, Error, Openings, Progress};
+use queue::Queue;
+use run::Run;
+use worker::Field;
+
+/// What a tournament is to play.
+#[derive(Clone, Debug)]
+pub struct Tournament {
+    /// Two or more, with distinct names.
+    pub entrants: Vec<Entrant>,
+    /// Whether only the first entrant meets the others.
+    pub gauntlet: bool,
+    /// The pairs of games that each pairing plays.
+    pub rounds: u64,
+    /// What pairings of GTP engines begin from.
+    pub openings: Openings,
+    /// Without one, a run that is resumed keeps its seed, shards agree on 0, and any other run
+    /// draws one.
+    pub seed: Option<u64>,
+    /// This machine's share.
+    pub shard: Option<Shard>,
+    /// The test that ends a match of two entrants.
+    pub sprt: Option<Sprt>,
+    /// How many games run at once.
+    pub concurrency: usize,
+    /// Whether an entrant that cannot start is left out, where it would stop the run.
+    pub keep_going: bool,
+    /// What holds for every game.
+    pub conditions: Conditions,
+    /// Further options that must not change when the run is resumed.
+    pub settings: Settings,
+}
+
+impl Tournament {
+    /// Plays the games that `folder` lacks. `watch` is called once the folder is accepted, and then
+    /// several times a second; no game ever waits for it.
+    pub fn run(&self, folder: &Path, mut watch: impl FnMut(Progress)) -> Result<(), Error> {
+        let (mut played, mut tally) = (GameSet::default(), Tally::default());
+        tally.enter(self.entrants.iter().map(|entrant| entrant.name.as_str()));
+        let (folder, earlier) = Folder::open(folder, |record| {
+            if played.insert(record.game) {
+                tally.add(0, &record);
+            }
+        })?;
+
+        let kept_seed = earlier.as_ref().and_then(|earlier| earlier.setting("seed"));
+        let seed = self.seed.or(kept_seed).or(self.shard.map(|_| 0));
+        let seed = seed.unwrap_or_else(|| rand::random::<u32>().into());
+        let mut launchers: Vec<_> =
+            self.entrants.iter().map(|entrant| Launcher::new(entrant, &self.conditions)).collect();
+        let mut manifest = self.manifest(&launchers, seed);
+        if let Some(earlier) = earlier {
+            let grown = grow(earlier, &manifest, |name| tally.has_played(name));
+            manifest = grown.map_err(|reason| folder.refuse(reason))?;
+        }
+        folder.describe(&manifest)?;
+        launchers.sort_by_cached_key(|launcher| {
+            manifest.entrants.iter().position(|it| it.name == launcher.entrant.name)
+        });
+
+        let schedule = manifest.schedule.clone().unwrap_or_else(|| self.schedule());
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let unplayed = schedule.fixtures(shard).filter(|fixture| !played.contains(fixture.game));
+        let (openings, rules) = (self.openings.shuffled(seed), self.conditions.rules);
+        let field = Field { launchers, openings, rules, seed };
+        let queue = Queue::new(unplayed, tally, self.sprt);
+        Run::new(self, &field, &folder, manifest, queue, schedule.games(shard)).play(&mut watch)
+    }
+
+    fn schedule(&self) -> Schedule {
+        Schedule::new(self.gauntlet, self.entrants.len(), self.rounds)
+    }
+
+    fn manifest(&self, launchers: &[Launcher<'_>], seed: u64) -> Manifest {
+        let mut settings = self.conditions.settings();
+        settings.extend(self.settings.clone());
+        settings.insert("seed".into(), seed.to_string());
+        settings.insert("openings".into(), self.openings.identity());
+        settings.extend(self.sprt.map(|test| ("sprt".into(), test.to_string())));
+        settings.extend(self.gauntlet.then(|| ("gauntlet".into(), "given".into())));
+        let mut manifest =
+            Manifest::new(settings, launchers.iter().map(Launcher::identity).collect());
+        manifest.schedule = Some(self.schedule());
+        manifest.shard = self.shard;
+        manifest
+    }
+}

@@ -1,0 +1,76 @@
+//! Handing out games, and deciding when to stop.
+
+use std::collections::HashSet;
+use std::iter::Peekable;
+
+use super::schedule::Fixture;
+use crate::report::Tally;
+use crate::results::GameRecord;
+use crate::stats::{Sprt, Verdict};
+
+/// What a worker is to do next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    Play(Fixture),
+    /// The test looks decided, but games under way may yet reopen it.
+    Wait,
+    Stop,
+}
+
+pub(super) struct Queue<'a> {
+    unplayed: Peekable<Box<dyn Iterator<Item = Fixture> + Send + 'a>>,
+    under_way: usize,
+    left_out: HashSet<usize>,
+    sprt: Option<Sprt>,
+    pub tally: Tally,
+}
+
+impl<'a> Queue<'a> {
+    pub fn new(
+        unplayed: impl Iterator<Item = Fixture> + Send + 'a,
+        tally: Tally,
+        sprt: Option<Sprt>,
+    ) -> Self {
+        let unplayed: Box<dyn Iterator<Item = Fixture> + Send> = Box::new(unplayed);
+        Self { unplayed: unplayed.peekable(), under_way: 0, left_out: HashSet::new(), sprt, tally }
+    }
+
+    /// A test stops only with every begun pair finished and counted, so its verdict is the one
+    /// that a later report of the folder gives, and quick games are not favoured over slow ones.
+    pub fn next(&mut self) -> Order {
+        let is_off = |it: &Fixture| it.players.iter().any(|player| self.left_out.contains(player));
+        while self.unplayed.next_if(is_off).is_some() {}
+        let Some(&fixture) = self.unplayed.peek() else { return Order::Stop };
+        let begins_a_pair = fixture.game % 2 == 1;
+        if begins_a_pair && self.is_decided() {
+            if self.under_way > 0 {
+                return Order::Wait;
+            } else if self.tally.unpaired() == 0 {
+                return Order::Stop;
+            }
+        }
+        self.unplayed.next();
+        self.under_way += 1;
+        Order::Play(fixture)
+    }
+
+    /// Takes back a game that was handed out, with its record if it was played.
+    pub fn finish(&mut self, record: Option<&GameRecord>) {
+        self.under_way -= 1;
+        if let Some(record) = record {
+            self.tally.add(0, record);
+        }
+    }
+
+    /// Calls off an entrant's remaining games, and says how many entrants are now out.
+    pub fn leave_out(&mut self, entrant: usize) -> usize {
+        self.left_out.insert(entrant);
+        self.left_out.len()
+    }
+
+    fn is_decided(&self) -> bool {
+        let verdict =
+            self.sprt.zip(self.tally.duel()).map(|(test, duel)| test.verdict(&duel.pairs));
+        verdict.is_some_and(|verdict| verdict != Verdict::Undecided)
+    }
+}

@@ -1,0 +1,158 @@
+//! The threads of a running tournament: workers that play, and one that watches.
+
+use std::sync::{Condvar, Mutex, PoisonError, mpsc};
+use std::thread;
+
+use super::Tournament;
+use super::queue::{Order, Queue};
+use super::schedule::Fixture;
+use super::worker::{Field, Worker};
+use crate::interrupt::GLANCE;
+use crate::progress::{self, Progress};
+use crate::results::{Folder, Manifest};
+use crate::{Error, lock};
+
+pub(super) struct Run<'a> {
+    plan: &'a Tournament,
+    field: &'a Field<'a>,
+    folder: &'a Folder,
+    total: u64,
+    state: Mutex<State<'a>>,
+    /// Signalled when a game that was handed out comes back.
+    game_ended: Condvar,
+}
+
+struct State<'a> {
+    queue: Queue<'a>,
+    manifest: Manifest,
+    notices: Vec<String>,
+    /// The first failure, which stops the run.
+    error: Option<Error>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        plan: &'a Tournament,
+        field: &'a Field<'a>,
+        folder: &'a Folder,
+        manifest: Manifest,
+        queue: Queue<'a>,
+        total: u64,
+    ) -> Self {
+        let state = Mutex::new(State { queue, manifest, notices: Vec::new(), error: None });
+        Self { plan, field, folder, total, state, game_ended: Condvar::new() }
+    }
+
+    pub fn play(&self, watch: &mut impl FnMut(Progress)) -> Result<(), Error> {
+        watch(self.progress());
+        let to_play = self.total.saturating_sub(lock(&self.state).queue.tally.games());
+        if to_play > 0 {
+            self.try_each_entrant();
+        }
+        thread::scope(|scope| {
+            // Nothing is sent: the channel closes when the last worker drops its end.
+            let (working, all_done) = mpsc::channel::<()>();
+            for _ in 0..to_play.min(self.plan.concurrency as u64) {
+                let working = working.clone();
+                let spawned = thread::Builder::new().spawn_scoped(scope, move || {
+                    self.work();
+                    drop(working);
+                });
+                if let Err(error) = spawned {
+                    self.fail(Error::system("start a thread")(error), None);
+                    break;
+                }
+            }
+            drop(working);
+            while all_done.recv_timeout(progress::INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                self.save();
+                watch(self.progress());
+            }
+        });
+        self.save();
+        watch(self.progress());
+        lock(&self.state).error.take().map_or(Ok(()), Err)
+    }
+
+    /// Starts every child once, so that a broken one shows now and not hours into the run. Two
+    /// entrants both start for the first game anyway.
+    fn try_each_entrant(&self) {
+        let launchers = &self.field.launchers;
+        for (entrant, launcher) in launchers.iter().enumerate() {
+            let worth_trying = launchers.len() > 2 && !launcher.is_remote();
+            if worth_trying
+                && !self.plan.conditions.interrupt.is_raised()
+                && let Err(error) = launcher.seat(None, 0)
+            {
+                self.fail(error, Some(entrant));
+            }
+        }
+    }
+
+    fn work(&self) {
+        let mut worker = Worker::new(self.field);
+        while let Some(fixture) = self.next_game() {
+            let played = worker.play(fixture, |record| self.folder.append(record));
+            let record = played.map_err(|(error, entrant)| self.fail(error, entrant)).ok();
+            let mut state = lock(&self.state);
+            state.queue.finish(record.as_ref());
+            state.notices.extend(record.and_then(|record| record.forfeit_notice()));
+            self.game_ended.notify_all();
+        }
+    }
+
+    fn next_game(&self) -> Option<Fixture> {
+        let mut state = lock(&self.state);
+        loop {
+            match state.queue.next() {
+                Order::Stop => return None,
+                _ if self.plan.conditions.interrupt.is_raised() => {
+                    state.error.get_or_insert(Error::Interrupted);
+                    return None;
+                }
+                Order::Play(fixture) => return Some(fixture),
+                Order::Wait => {
+                    let woken = self.game_ended.wait_timeout(state, GLANCE);
+                    state = woken.unwrap_or_else(PoisonError::into_inner).0;
+                }
+            }
+        }
+    }
+
+    /// Stops the run, unless the error is an entrant's and the run can go on without it.
+    fn fail(&self, error: Error, entrant: Option<usize>) {
+        let mut state = lock(&self.state);
+        let outcome = match (&error, entrant) {
+            (Error::CannotStart { cause, .. }, Some(entrant)) if self.plan.keep_going => {
+                let remaining = self.field.launchers.len() - state.queue.leave_out(entrant);
+                let name = self.field.launchers[entrant].entrant.name.clone();
+                if remaining < 2 || self.plan.gauntlet && entrant == 0 {
+                    Err(error)
+                } else if state.manifest.left_out.insert(name, cause.clone()).is_none() {
+                    state.notices.push(format!("{error}; it is left out"));
+                    self.folder.describe(&state.manifest)
+                } else {
+                    Ok(())
+                }
+            }
+            _ => Err(error),
+        };
+        if let Err(error) = outcome {
+            state.error.get_or_insert(error);
+            self.plan.conditions.interrupt.raise();
+        }
+    }
+
+    fn save(&self) {
+        if let Err(error) = self.folder.sync() {
+            self.fail(error, None);
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        let mut state = lock(&self.state);
+        let notices = std::mem::take(&mut state.notices);
+        Progress::new(&state.queue.tally, Some(self.total), self.plan.sprt, notices)
+    }
+}

@@ -1,0 +1,200 @@
+//! Which games a tournament has, and their numbers.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// The games of a tournament, in an order that only ever grows at its end.
+///
+/// In each round every pairing plays one pair. A late entrant begins a new stage, which holds the
+/// pairs that the earlier stages lack, so no game ever changes its number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Schedule {
+    /// Whether only the first entrant meets the others.
+    gauntlet: bool,
+    stages: Vec<Stage>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Stage {
+    entrants: usize,
+    rounds: u64,
+}
+
+/// One game of the schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fixture {
+    /// From 1. An odd game and the next are a pair.
+    pub game: u64,
+    /// From 0.
+    pub round: u64,
+    /// The entrants, with the first mover first.
+    pub players: [usize; 2],
+}
+
+impl Schedule {
+    pub fn new(gauntlet: bool, entrants: usize, rounds: u64) -> Self {
+        Self { gauntlet, stages: vec![Stage { entrants, rounds }] }
+    }
+
+    /// Grows to `entrants` and `rounds`, neither of which may be fewer than before.
+    pub fn extend(&mut self, entrants: usize, rounds: u64) {
+        self.stages.pop_if(|last| last.entrants == entrants);
+        self.stages.push(Stage { entrants, rounds });
+    }
+
+    /// Whether a schedule that was read from a file is one for so many entrants.
+    pub fn suits(&self, entrants: usize) -> bool {
+        self.last().entrants == entrants
+            && self.stages.is_sorted_by(|a, b| a.entrants < b.entrants && a.rounds <= b.rounds)
+    }
+
+    /// Whether the two give the same number to every game that both have.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let mut same_length = other.clone();
+        same_length.extend(other.last().entrants, self.rounds());
+        *self == same_length
+    }
+
+    pub fn rounds(&self) -> u64 {
+        self.last().rounds
+    }
+
+    pub fn games(&self, shard: Shard) -> u64 {
+        let pairs =
+            self.rounds().saturating_mul(self.pairings(self.last().entrants).count() as u64);
+        pairs.saturating_sub(shard.index - 1).div_ceil(shard.count).saturating_mul(2)
+    }
+
+    pub fn fixtures(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send {
+        let earlier = std::iter::once(Stage::default()).chain(self.stages.iter().copied());
+        let pairs = earlier.zip(&self.stages).flat_map(move |(earlier, stage)| {
+            (0..stage.rounds).flat_map(move |round| {
+                self.pairings(stage.entrants)
+                    .filter(move |&[_, later]| later >= earlier.entrants || round >= earlier.rounds)
+                    .map(move |pairing| (round, pairing))
+            })
+        });
+        (0..).zip(pairs).filter(move |&(pair, _)| shard.holds(pair)).flat_map(
+            |(pair, (round, [one, other]))| {
+                [(1, [one, other]), (2, [other, one])].map(|(leg, players)| Fixture {
+                    game: 2 * pair + leg,
+                    round,
+                    players,
+                })
+            },
+        )
+    }
+
+    fn pairings(&self, entrants: usize) -> impl Iterator<Item = [usize; 2]> + Send + use<> {
+        let hosts = if self.gauntlet { 1 } else { entrants };
+        (0..hosts).flat_map(move |one| (one + 1..entrants).map(move |other| [one, other]))
+    }
+
+    fn last(&self) -> Stage {
+        self.stages.last().copied().unwrap_or_default()
+    }
+}
+
+/// One of several machines' shares of a tournament: every `count`th pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Shard {
+    /// From 1.
+    index: u64,
+    count: u64,
+}
+
+/// A text that is not a shard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a shard is I/N, with I from 1 to N, as in 2/8")]
+pub struct BadShard;
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Whether the pair, counted from 0, falls to this shard.
+    fn holds(self, pair: u64) -> bool {
+        pair % self.count == self.index - 1
+    }
+
+    /// The shard of the same split that a game falls to.
+    pub(crate) fn sibling_with(self, game: u64) -> Self {
+        Self { index: (game - 1) / 2 % self.count + 1, ..self }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = BadShard;
+
+    fn from_str(text: &str) -> Result<Self, BadShard> {
+        let (index, count) = text.split_once('/').ok_or(BadShard)?;
+        let (index, count) = index.parse().ok().zip(count.parse().ok()).ok_or(BadShard)?;
+        (1..=count).contains(&index).then_some(Self { index, count }).ok_or(BadShard)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = BadShard;
+
+    fn try_from(text: String) -> Result<Self, BadShard> {
+        text.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn all(schedule: &Schedule) -> Vec<Fixture> {
+        schedule.fixtures(Shard::WHOLE).collect()
+    }
+
+    #[test]
+    fn growing_keeps_every_number_and_adds_each_game_once() {
+        for gauntlet in [false, true] {
+            let mut schedule = Schedule::new(gauntlet, 2, 2);
+            for (entrants, rounds) in [(2, 3), (4, 3), (4, 5), (5, 6)] {
+                let before = all(&schedule);
+                schedule.extend(entrants, rounds);
+                let after = all(&schedule);
+                assert_eq!(after[..before.len()], before);
+                assert!(after.iter().map(|it| it.game).eq(1..=schedule.games(Shard::WHOLE)));
+                let games = |all: &[Fixture]| -> HashSet<_> {
+                    all.iter().map(|it| (it.round, it.players)).collect()
+                };
+                assert_eq!(games(&after), games(&all(&Schedule::new(gauntlet, entrants, rounds))));
+            }
+        }
+    }
+
+    #[test]
+    fn shards_share_out_whole_pairs() {
+        let schedule = Schedule::new(false, 3, 3);
+        let mut merged = Vec::new();
+        for index in 1..=4 {
+            let shard = Shard { index, count: 4 };
+            let share: Vec<Fixture> = schedule.fixtures(shard).collect();
+            assert_eq!(share.len() as u64, schedule.games(shard));
+            assert!(share.iter().all(|it| shard.sibling_with(it.game) == shard));
+            merged.extend(share);
+        }
+        merged.sort_by_key(|it| it.game);
+        assert_eq!(merged, all(&schedule));
+    }
+}

@@ -1,0 +1,89 @@
+//! Playing one game of the schedule after another, with at most two engines alive.
+
+use kado_rules::{BySide, Game, Rules, Side, Start};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::schedule::Fixture;
+use crate::entrant::Protocol;
+use crate::referee::Referee;
+use crate::results::GameRecord;
+use crate::seat::{Launcher, Seat};
+use crate::{Error, Openings};
+
+/// All that decides how a game begins. Nothing in it depends on when or where the game is played.
+pub(super) struct Field<'a> {
+    pub launchers: Vec<Launcher<'a>>,
+    pub openings: Openings,
+    pub rules: Rules,
+    pub seed: u64,
+}
+
+pub(super) struct Worker<'a> {
+    field: &'a Field<'a>,
+    /// The engines of the last game that can play again, each with its entrant.
+    staying: Vec<(usize, Seat)>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(field: &'a Field<'a>) -> Self {
+        Self { field, staying: Vec::new() }
+    }
+
+    /// Plays a game and hands it to `keep` before its players are sent away. An error comes with
+    /// the entrant that it is about, if any.
+    pub fn play(
+        &mut self,
+        fixture: Fixture,
+        keep: impl FnOnce(&GameRecord) -> Result<(), Error>,
+    ) -> Result<GameRecord, (Error, Option<usize>)> {
+        let Fixture { game, players, .. } = fixture;
+        self.staying.retain(|(entrant, _)| players.contains(entrant));
+        // Every worker reserves in the same order, so that no two wait for each other.
+        let _reserved = [players[0].min(players[1]), players[0].max(players[1])]
+            .map(|entrant| self.field.launchers[entrant].reserve());
+
+        let mut first = self.seat(fixture, Side::First)?;
+        let mut second = self.seat(fixture, Side::Second)?;
+        let launchers = players.map(|entrant| &self.field.launchers[entrant]);
+        let referee =
+            Referee::new(self.field.opening(fixture), BySide(launchers.map(Launcher::clock)));
+        let names = launchers.map(|launcher| launcher.entrant.name.as_str());
+        let played = referee.run(BySide([&mut first, &mut second]), names);
+        let record = GameRecord { game, ..played.map_err(|error| (error, None))? };
+        keep(&record).map_err(|error| (error, None))?;
+
+        let mut seats = [first, second];
+        seats.iter_mut().filter(|seat| !seat.can_stay()).for_each(Seat::dismiss);
+        self.staying.extend(players.into_iter().zip(seats).filter(|(_, seat)| seat.can_stay()));
+        Ok(record)
+    }
+
+    fn seat(&mut self, fixture: Fixture, side: Side) -> Result<Seat, (Error, Option<usize>)> {
+        let entrant = fixture.players[side as usize];
+        let last = self.staying.extract_if(.., |(who, _)| *who == entrant).next();
+        self.field.launchers[entrant]
+            .seat(last.map(|(_, seat)| seat), self.field.seed_for(fixture, side))
+            .map_err(|error| (error, Some(entrant)))
+    }
+}
+
+impl Field<'_> {
+    /// The match protocol cannot dictate a move, so its games take the start cells in turn.
+    fn opening(&self, Fixture { round, players, .. }: Fixture) -> Game {
+        let from_empty_board = |start| Game::new(self.rules, start);
+        if players.iter().all(|&it| self.launchers[it].entrant.protocol == Protocol::Gtp) {
+            let listed = self.openings.for_round(round, self.rules);
+            listed.unwrap_or_else(|| from_empty_board(Start::TopLeft))
+        } else {
+            from_empty_board(Start::BOTH[(round % 2) as usize])
+        }
+    }
+
+    /// A seed of 31 bits, which fits any engine's integer.
+    fn seed_for(&self, Fixture { round, players, .. }: Fixture, side: Side) -> u32 {
+        let key = [self.seed, round, players[0] as u64, players[1] as u64].map(u64::to_le_bytes);
+        let mut rng = ChaCha8Rng::from_seed(std::array::from_fn(|at| key[at / 8][at % 8]));
+        BySide::from_fn(|_| rng.next_u32() >> 1)[side]
+    }
+}

@@ -1,0 +1,105 @@
+//! The options that every referee has.
+
+use std::collections::BTreeMap;
+use std::path;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use kado_arena::{Allowances, Conditions, Entrant, Interrupt, Settings, TimeControl};
+use kado_protocol::gpcc::Dialect;
+use kado_rules::Rules;
+
+use crate::common::WrongCall;
+use crate::common::thinking::{ThinkingArgs, time, time_limit, variable};
+
+/// The referee sets these anew for each child.
+const PER_CHILD: [&str; 4] = ["KADO_MOVE_TIME", "KADO_GAME_TIME", "KADO_INCREMENT", "KADO_SEED"];
+const FILES: [&str; 2] = ["KADO_BOOK", "KADO_NET"];
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Referee")]
+pub struct RefereeArgs {
+    /// gpcc, official or icfpt [default: icfpt with a match-protocol player, otherwise official]
+    #[arg(long, env = variable("KADO_RULES"))]
+    rules: Option<Rules>,
+
+    /// The dialect of the match protocol: 2014 or 2013
+    #[arg(long, env = variable("KADO_DIALECT"), default_value_t)]
+    pub dialect: Dialect,
+
+    /// How long a player has to start and to greet the referee
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = time_limit)]
+    start_time: Duration,
+
+    /// How far past its limit an answer may come
+    #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = time)]
+    grace: Duration,
+
+    /// The limit on a move when there is no clock, which catches a hang
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = time_limit)]
+    hang_time: Duration,
+}
+
+impl RefereeArgs {
+    /// Reads an `ENGINE` argument.
+    pub fn entrant(&self, engine: &str) -> Result<Entrant, WrongCall> {
+        Entrant::parse(engine, self.dialect).map_err(|error| WrongCall(error.to_string()))
+    }
+
+    /// The conditions of play, which from now on Ctrl-C interrupts.
+    pub fn conditions(
+        &self,
+        speaks_gpcc: bool,
+        clock: TimeControl,
+        variables: BTreeMap<String, String>,
+    ) -> anyhow::Result<Conditions> {
+        Ok(Conditions {
+            rules: self.rules.unwrap_or(if speaks_gpcc { Rules::Icfpt } else { Rules::Official }),
+            clock,
+            allowances: Allowances {
+                grace: self.grace,
+                start: self.start_time,
+                hang: self.hang_time,
+            },
+            variables,
+            interrupt: Interrupt::on_signals().context("cannot catch signals")?,
+        })
+    }
+}
+
+/// The clock that the three time options give, or else `default`.
+pub fn clock(
+    move_time: Option<Duration>,
+    game_time: Option<Duration>,
+    increment: Option<Duration>,
+    default: Option<Duration>,
+) -> anyhow::Result<TimeControl> {
+    let increment = increment.unwrap_or_default();
+    if game_time.is_none() && !increment.is_zero() {
+        bail!(WrongCall("--increment adds to the game's time, so it needs --game-time".into()));
+    }
+    let given = TimeControl { move_time, game_time, increment };
+    Ok(default.filter(|_| !given.is_timed()).map_or(given, TimeControl::per_move))
+}
+
+/// The other thinking options: as variables for the children, and as settings that a resumed run
+/// must keep. A file is held to its contents, not its path.
+pub fn passed_on(thinking: &ThinkingArgs) -> anyhow::Result<(BTreeMap<String, String>, Settings)> {
+    let (mut variables, mut settings) = (BTreeMap::new(), Settings::new());
+    for (name, value) in thinking.variables() {
+        let mut setting = value.to_string_lossy().into_owned();
+        if PER_CHILD.contains(&name) {
+            continue;
+        } else if FILES.contains(&name) {
+            let path = path::absolute(value)?;
+            let checksum = kado_arena::checksum(&path);
+            let checksum = checksum.with_context(|| format!("cannot read {}", path.display()))?;
+            variables.insert(name.to_owned(), path.to_string_lossy().into_owned());
+            setting = format!("a file with checksum {checksum:08x}");
+        } else {
+            variables.insert(name.to_owned(), setting.clone());
+        }
+        settings.insert(name["KADO_".len()..].to_lowercase().replace('_', "-"), setting);
+    }
+    Ok((variables, settings))
+}

@@ -1,0 +1,38 @@
+//! `kado report`.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use kado_arena::Report;
+use kado_arena::stats::Sprt;
+
+use crate::common::{WrongCall, output};
+
+/// Print the standings of one or more result folders
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kado report results/class --html class.html
+  kado report results/shard-* --sprt 0,10")]
+pub struct Args {
+    /// A result folder, or a folder of them. Shards are merged, and separate runs are pooled
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+
+    /// Test whether the first engine leads by ELO1, or by only ELO0 (normalised Elo)
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let report = Report::read(&self.folders, self.sprt)?;
+        if self.sprt.is_some() && report.players() > 2 {
+            bail!(WrongCall(format!("--sprt compares two engines, not {}", report.players())));
+        }
+        if self.json { output::json(&report) } else { output::line(report) }
+    }
+}

@@ -1,0 +1,139 @@
+//! What `match` and `serve` share on the way in and out: the folder, the progress and the result.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, fs, slice};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+use kado_arena::{Progress, Report};
+
+use crate::common::output;
+
+const DEFAULT_PARENT: &str = "results";
+/// How often progress is written where standard error is not a terminal.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+pub struct Session {
+    pub folder: PathBuf,
+    /// The command line that goes on with this run.
+    pub resume: String,
+    folder_is_new: bool,
+    /// Said once the folder is accepted.
+    opening_lines: Vec<String>,
+    bar: Option<ProgressBar>,
+    last_logged: (Instant, u64),
+}
+
+impl Session {
+    /// Uses `out`, or makes a new folder.
+    pub fn new(out: Option<&Path>, mut opening_lines: Vec<String>) -> anyhow::Result<Self> {
+        let folder = out.map_or_else(new_folder, |out| Ok(out.to_owned()))?;
+        let mut words: Vec<String> = env::args_os().map(|it| it.to_string_lossy().into()).collect();
+        if out.is_none() {
+            let at = words.iter().position(|word| word == "--").unwrap_or(words.len());
+            words.splice(at..at, ["--out".into(), folder.to_string_lossy().into_owned()]);
+        }
+        let resume = shlex::try_join(words.iter().map(String::as_str))?;
+        opening_lines.push(format!("Results go to {}. To resume: {resume}", folder.display()));
+        let last_logged = (Instant::now(), 0);
+        Ok(Self {
+            folder,
+            resume,
+            folder_is_new: out.is_none(),
+            opening_lines,
+            bar: None,
+            last_logged,
+        })
+    }
+
+    /// Shows progress on standard error: as a bar on a terminal, and otherwise a line now and then.
+    pub fn show(&mut self, Progress { games, total, standing, notices }: Progress) {
+        let bar = self.bar.get_or_insert_with(|| {
+            self.last_logged.1 = games;
+            self.opening_lines.extend((games > 0).then(|| format!("Going on after game {games}.")));
+            new_bar(games, total)
+        });
+        bar.set_position(games);
+        let mut lines: Vec<String> = self.opening_lines.drain(..).chain(notices).collect();
+        let (logged_at, logged_games) = self.last_logged;
+        if bar.is_hidden() && games != logged_games && logged_at.elapsed() >= LOG_INTERVAL {
+            self.last_logged = (Instant::now(), games);
+            let total = total.map(|total| format!("/{total}")).unwrap_or_default();
+            lines.push(format!("{games}{total} games  {standing}"));
+        }
+        bar.set_message(standing);
+        for line in lines {
+            // The games matter more than a standard error that is closed.
+            let _ = bar.suspend(|| writeln!(io::stderr(), "{line}"));
+        }
+    }
+
+    /// Whether the folder was accepted, so that the same command can go on with it.
+    pub fn has_begun(&self) -> bool {
+        self.bar.is_some()
+    }
+
+    /// Prints what the folder now holds.
+    pub fn print_result(&self, json: bool) -> anyhow::Result<()> {
+        self.clear_bar();
+        let report = Report::read(slice::from_ref(&self.folder), None)?;
+        if json {
+            let mut object = serde_json::to_value(&report)?;
+            object["folder"] = self.folder.to_string_lossy().into();
+            output::json(&object)
+        } else {
+            output::line(format_args!("{report}\n\nThe games are in {}", self.folder.display()))
+        }
+    }
+
+    /// After a failure, removes a folder that was made for this run and holds no game.
+    pub fn discard_if_empty(&self) {
+        let games = fs::metadata(self.folder.join("games.jsonl"));
+        if self.folder_is_new && !games.is_ok_and(|games| games.len() > 0) {
+            let _ = fs::remove_dir_all(&self.folder).and_then(|()| fs::remove_dir(DEFAULT_PARENT));
+        }
+    }
+
+    fn clear_bar(&self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.clear_bar();
+    }
+}
+
+fn new_bar(games: u64, total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => {
+            (ProgressBar::new(total), "{bar:24} {pos}/{len} games, {eta} left  {wide_msg}")
+        }
+        None => (ProgressBar::no_length(), "{spinner} {pos} games  {wide_msg}"),
+    };
+    let style = ProgressStyle::with_template(template).expect("both templates are sound");
+    let bar = bar.with_style(style).with_position(games);
+    bar.reset_eta();
+    bar
+}
+
+/// `results/2031-05-17-142509`, by UTC, with a number after it if that is taken.
+fn new_folder() -> anyhow::Result<PathBuf> {
+    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let name = now.replace('T', "-").replace([':', 'Z'], "");
+    let parent = Path::new(DEFAULT_PARENT);
+    let (mut folder, mut number) = (parent.join(&name), 1);
+    fs::create_dir_all(parent)
+        .context("cannot create the folder results; choose one with --out")?;
+    loop {
+        match fs::create_dir(&folder) {
+            Ok(()) => return Ok(folder),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(error).context(format!("cannot create {}", folder.display())),
+        }
+        folder = parent.join(format!("{name}-{number}"));
+    }
+}
