@@ -40,6 +40,11 @@ impl PositionArgs {
         self.position.is_some() || self.moves.is_some()
     }
 
+    /// The record's path, which is `-` for standard input.
+    pub fn path(&self) -> Option<&Path> {
+        self.position.as_deref()
+    }
+
     /// The value of `--rules`.
     pub const fn rules(&self) -> Option<Rules> {
         self.rules
@@ -53,7 +58,7 @@ impl PositionArgs {
     /// The game that `--game` picks. Without it, the first, once all are known to be sound.
     pub fn record(&self) -> anyhow::Result<Record> {
         let mut first = None;
-        let count = self.for_each(|record| drop(first.get_or_insert(record)))?;
+        let count = self.for_each(|record| _ = first.get_or_insert(record))?;
         if count > 1 {
             note(format_args!("this is the first of {count} games; --game N picks another"));
         }

@@ -83,8 +83,8 @@ impl Entry {
             moves::play(&mut record.game, moves::read_move(text)?, text)?;
         }
         record.tags.extend(self.forfeit().map(|result| (Tag::Result, result)));
-        let names = self.players.into_iter().flatten();
-        record.tags.extend(Side::BOTH.map(Tag::player).into_iter().zip(names));
+        let players = self.players.into_iter().flatten();
+        record.tags.extend(Side::BOTH.map(Tag::player).into_iter().zip(players));
         Ok(record)
     }
 

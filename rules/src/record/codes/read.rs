@@ -99,7 +99,7 @@ impl<'a> Games<'a> {
             Err(_) => begun && position.with_to_move(!position.to_move()).check(mv).is_ok(),
             // After a lost first move the second reads as an opening from `aa`, and no reply fits.
             Ok(()) if !begun && position.start(Side::First) != Start::TopLeft => {
-                suspicion >= Suspicion::Strong && !self.has_reply(game)
+                suspicion >= Suspicion::Fair && !self.has_reply(game)
             }
             Ok(()) => false,
         };

@@ -30,7 +30,9 @@ pub(super) enum Kind<'a> {
 pub(super) enum Suspicion {
     /// It stands where a move could.
     Slight,
-    /// It also has about a code's length.
+    /// It also has about a code's length, but may be a label for the code after it.
+    Fair,
+    /// It has about a code's length, and is no label.
     Strong,
     /// It is nearly a code.
     NearMiss,
@@ -122,15 +124,11 @@ impl<'a> Tokens<'a> {
                 _ if word.aside => continue,
                 _ if after_code && i < tail => Suspicion::Certain,
                 _ if lone == Some(i) && has_code_size(word.text) => Suspicion::Strong,
+                _ if first == Some(i + 1) && has_code_size(word.text) => Suspicion::Fair,
                 _ if lone == Some(i) || first == Some(i + 1) => Suspicion::Slight,
                 _ => continue,
             };
             self.push_stray(suspicion, word.text);
-        }
-        if let [left, right] = words[tail..]
-            && [left.text, right.text].concat().parse::<Move>().is_ok()
-        {
-            self.push_stray(Suspicion::Strong, &[left.text, right.text].join(" "));
         }
     }
 

@@ -51,9 +51,14 @@ pub(super) fn words(line: &str) -> Vec<Word<'_>> {
         let rest = &line[at..];
         let length = if is_word_part(c) {
             let text = rest.split(|c| !is_word_part(c)).next().unwrap_or(rest);
-            match joined_codes(text) {
-                Some(codes) => words.extend(codes.map(|text| Word::new(text, aside))),
-                None => words.push(Word::new(text, aside)),
+            if let Some(codes) = joined_codes(text) {
+                words.extend(codes.map(|text| Word::new(text, aside)));
+            } else {
+                let word = Word::new(text, aside);
+                let read = &line[..at + text.len()];
+                let whole = words.last().and_then(|last| last.split_from(word, read));
+                words.truncate(words.len() - usize::from(whole.is_some()));
+                words.push(whole.unwrap_or(word));
             }
             text.len()
         } else if is_pass(&line[..at], rest) {
@@ -115,6 +120,18 @@ impl<'a> Word<'a> {
             Err(_) => Look::Other,
         };
         Self { text, look, aside }
+    }
+
+    /// The two words as one, if they are a code with a stray character in it. `read` is the line
+    /// up to the end of `next`.
+    fn split_from(self, next: Self, read: &'a str) -> Option<Self> {
+        let text = read.get(read.len().checked_sub(5)?..)?;
+        let is_split = self.text.len() + next.text.len() == 4
+            && (self.look, next.look) != (Look::Harmless, Look::Harmless)
+            && text.starts_with(self.text)
+            && !is_name(text)
+            && [self.text, next.text].concat().parse::<Move>().is_ok();
+        is_split.then_some(Self { text, look: Look::NearMiss, ..self })
     }
 }
 

@@ -93,7 +93,8 @@ impl Replay {
     /// The order of a node's properties means nothing, so each kind has its own pass.
     fn node(&mut self, properties: &[Property]) -> Result<(), Located> {
         type Pass = fn(&mut Replay, &str, &Property) -> Result<(), Fault>;
-        let passes: [Pass; 5] = [Self::root, Self::set_up, Self::play, Self::note, Self::pass_on];
+        let passes: [Pass; 6] =
+            [Self::root, Self::take_off, Self::put_on, Self::play, Self::note, Self::pass_on];
         let ids: Vec<String> = properties.iter().map(|p| p.id.to_ascii_uppercase()).collect();
         for pass in passes {
             for (id, property) in ids.iter().zip(properties) {
@@ -124,6 +125,14 @@ impl Replay {
             _ => {}
         }
         Ok(())
+    }
+
+    fn take_off(&mut self, id: &str, property: &Property) -> Result<(), Fault> {
+        if id == "AE" { self.set_up(id, property) } else { Ok(()) }
+    }
+
+    fn put_on(&mut self, id: &str, property: &Property) -> Result<(), Fault> {
+        if id == "AE" { Ok(()) } else { self.set_up(id, property) }
     }
 
     /// A setup makes the board as it stands the beginning of the game, as it does in Pentobi.
@@ -196,7 +205,6 @@ impl Replay {
         game.play(mv).map_err(|rule| Fault::Illegal { ply, text: text(), side, rule })
     }
 
-    #[allow(clippy::unnecessary_wraps, reason = "it is one of the passes")]
     fn note(&mut self, id: &str, property: &Property) -> Result<(), Fault> {
         let plies = self.plies();
         let is_mark = |&&(_, name, value): &&(Mark, &str, &str)| {
@@ -208,6 +216,12 @@ impl Replay {
             self.record.tags.insert(tag, property.text());
         } else if let Some(&(mark, ..)) = Mark::SPELLINGS.iter().find(is_mark) {
             self.record.marks.extend((plies > 0).then_some((plies, mark)));
+        } else if side_of(id).is_none() && !id.starts_with('A') && id != "N" {
+            // A piece under any other name is a move whose colour was mistyped.
+            let value = property.values().next().unwrap_or_default();
+            if value.contains(',') && Placement::from_cell_list(value).is_ok() {
+                return Err(Fault::unexpected("a move by B or W", &format!("{id}[{value}]")));
+            }
         }
         Ok(())
     }
