@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kado_rules::Side;
+use kado_rules::{Piece, Side};
 use serde_json::json;
 
 use super::terminal;
@@ -38,7 +38,7 @@ impl Args {
         if self.json {
             let position = record.game.position();
             let moves: Vec<_> = record.game.placements().map(|(_, mv)| mv.to_string()).collect();
-            let hand = |side| position.hand(side).iter().map(|p| p.letter()).collect::<String>();
+            let hand = |side| position.hand(side).iter().map(Piece::letter).collect::<String>();
             output::json(&json!({
                 "rules": position.rules().name(),
                 "moves": moves,
@@ -59,6 +59,17 @@ impl Args {
         match &self.svg {
             Some(path) if *path == *"-" && self.json => {
                 Err(WrongCall("--svg needs a FILE when --json has standard output".into()))
+            }
+            Some(path)
+                if self
+                    .position
+                    .path()
+                    .is_some_and(|input| terminal::is_same_file(input, path)) =>
+            {
+                Err(WrongCall(format!(
+                    "the picture would overwrite its record, {}",
+                    path.display()
+                )))
             }
             // `show --svg game.txt` must not draw the empty board over the game.
             Some(path)

@@ -1,13 +1,13 @@
-//! Where the study commands write: a terminal, a pipe or a file.
+//! What the study commands read from and write to: a terminal, a pipe or a file.
 
 use std::env;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
 
 use anyhow::Context;
 use atomic_write_file::AtomicWriteFile;
-use kado_rules::BySide;
-use kado_rules::record::Record;
+use kado_rules::record::{Fault, MAX_LINE_BYTES, Record};
+use kado_rules::{BySide, Move};
 use kado_view::Diagram;
 
 use crate::common::output;
@@ -38,4 +38,34 @@ pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
         file.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A margin with its sign, in whole squares if it is exact.
+pub fn signed(margin: f32, proven: bool) -> String {
+    format!("{:+.*}", usize::from(!proven), tenths(margin))
+}
+
+/// A margin to a tenth of a square, for output.
+pub fn tenths(margin: f32) -> f64 {
+    // Adding zero turns a negative zero into a plain one.
+    (f64::from(margin) * 10.0).round() / 10.0 + 0.0
+}
+
+/// Moves as codes.
+pub fn codes(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+/// The next line, if the input has not ended. One that is too long is an error.
+pub fn read_line(input: &mut impl BufRead) -> anyhow::Result<Option<String>> {
+    let mut line = Vec::new();
+    let length = input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+    anyhow::ensure!(length <= MAX_LINE_BYTES, Fault::LineTooLong);
+    let text = String::from_utf8_lossy(&line);
+    Ok((length > 0).then(|| text.trim_start_matches('\u{feff}').trim().to_owned()))
+}
+
+/// Whether both paths lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

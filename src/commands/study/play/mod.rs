@@ -1,0 +1,99 @@
+//! `kado play`.
+
+mod keep;
+mod order;
+mod session;
+mod table;
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use kado_rules::{Game, Side, Start};
+
+use self::session::Session;
+use self::table::Table;
+use crate::common::position::PositionArgs;
+use crate::common::thinking::ThinkingArgs;
+use crate::common::{WrongCall, output};
+
+/// Play against Kado in the terminal, or operate it at a board
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kado play --level 3
+  kado play --side second --start aa --game-time 15m --save final.txt
+  kado play final.txt    # resumes it")]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// Whose moves you type [default: as in a resumed game, else the side to move]
+    #[arg(long)]
+    side: Option<Typed>,
+
+    /// The start cell of the side that moves first [default: 55]
+    #[arg(long, value_name = "CELL", ignore_case = true)]
+    start: Option<StartCell>,
+
+    /// The record that is saved after every move, and resumed if it exists; a .blksgf, or else
+    /// codes [default: a new kado-game-N.txt]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    #[command(flatten)]
+    thinking: ThinkingArgs,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Typed {
+    First,
+    Second,
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum StartCell {
+    #[value(name = "55", alias = "e10")]
+    TopLeft,
+    #[value(name = "aa", alias = "j5")]
+    BottomRight,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let engine = self.thinking.engine()?;
+        let (mut record, path) = keep::open(&self.position, self.save.as_deref())?;
+        self.choose_start(&mut record.game)?;
+        let kado = match self.side {
+            Some(Typed::First) => Some(Side::Second),
+            Some(Typed::Second) => Some(Side::First),
+            Some(Typed::Both) => None,
+            None => Table::kado_in(&record).or(Some(!record.game.position().to_move())),
+        };
+        let increment = self.thinking.increment.unwrap_or_default();
+        let table = Table::new(record, kado, self.thinking.game_time, increment);
+        keep::save(&path, table.record())?;
+
+        output::line(format_args!(
+            "Type a move such as 56t2 or e8,d9,e9,f9,e10, or help. The game is saved after every move.\n\
+             To resume it, with the same thinking options: kado play --save {}{}",
+            shlex::try_quote(&path.to_string_lossy())?,
+            if kado.is_none() { " --side both" } else { "" },
+        ))?;
+        Session { table, engine, thinking: self.thinking, path }.run()
+    }
+
+    fn choose_start(&self, game: &mut Game) -> anyhow::Result<()> {
+        let start = match self.start {
+            Some(StartCell::TopLeft) => Start::TopLeft,
+            Some(StartCell::BottomRight) => Start::BottomRight,
+            None => return Ok(()),
+        };
+        let position = game.position();
+        if position.pieces_placed() == 0 {
+            *game = Game::new(position.rules(), start);
+        } else if position.start(Side::First) != start {
+            bail!(WrongCall("--start: the game has already begun on the other start cell".into()));
+        }
+        Ok(())
+    }
+}

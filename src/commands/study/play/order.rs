@@ -1,0 +1,75 @@
+//! What the person types.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use kado_rules::{Move, Piece, record};
+
+use crate::common::thinking;
+
+pub const HELP: &str = "\
+56t2             a move: column, row, piece and orientation, placing the piece's @
+e8,d9,e9,f9,e10  a move as its cells, lettered as below and right of the board
+pass             pass by choice, where the rules allow it
+pieces           your pieces; a piece's letter shows its orientations, and where it fits
+hint             Kado's choice for you
+undo             take back your last move, and Kado's answer
+clock 12m30s     set Kado's clock
+board            draw the board again
+quit             leave; the game is saved";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Play(Move),
+    Pieces,
+    Piece(Piece),
+    Hint,
+    Undo,
+    Clock(Option<Duration>),
+    Board,
+    Help,
+    Quit,
+}
+
+impl Order {
+    pub fn parse(line: &str) -> anyhow::Result<Self> {
+        let line = line.to_ascii_lowercase();
+        let words: Vec<&str> =
+            line.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty()).collect();
+        Ok(match words[..] {
+            ["pieces" | "hand"] => Self::Pieces,
+            ["hint"] => Self::Hint,
+            ["undo"] => Self::Undo,
+            ["clock"] => Self::Clock(None),
+            ["clock", ref time @ ..] => Self::Clock(Some(
+                thinking::time(&time.join(" ")).context("expected a time, such as 12m30s")?,
+            )),
+            ["board" | "show"] => Self::Board,
+            ["help" | "?"] => Self::Help,
+            ["quit" | "exit"] => Self::Quit,
+            _ => match line.parse().ok().and_then(Piece::from_letter) {
+                Some(piece) => Self::Piece(piece),
+                None => Self::Play(record::read_move(&words.join(","))?),
+            },
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_reads_in_either_notation() {
+        let cross = Order::Play("56u0".parse().unwrap());
+        for text in ["56U0", "e8,d9,e9,f9,e10", "E8, d9 e9 f9  e10"] {
+            assert_eq!(Order::parse(text).unwrap(), cross, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_slip_is_quoted() {
+        assert!(Order::parse("56z0").unwrap_err().to_string().contains("56z0"));
+        assert!(Order::parse("clock soon").is_err());
+    }
+}

@@ -1,0 +1,101 @@
+//! `kado review`.
+
+mod appraise;
+mod page;
+mod report;
+mod verdict;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::bail;
+use kado_engine::Limits;
+
+use self::verdict::Review;
+use super::terminal;
+use crate::common::position::PositionArgs;
+use crate::common::thinking::ThinkingArgs;
+use crate::common::{WrongCall, output};
+
+/// Even a game of 42 placements, none of them solved, takes under 30 s at this pace.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(500);
+
+/// Go through a game: what each move lost, the turning point, and when the result was certain
+#[derive(Debug, clap::Args)]
+#[command(
+    mut_arg("move_time", |arg| arg.help("The time for each position [default: 500ms, if nothing else limits it]")),
+    after_help = "Examples:
+  kado review game.txt
+  kado review results/games.jsonl --game 7 --html review.html --sgf review.blksgf"
+)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// Write a .blksgf with comments, marks and the better lines
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+
+    /// Write a page with the board and the graph
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    thinking: ThinkingArgs,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.check()?;
+        let record = self.position.record()?;
+        let default = self.thinking.default_move_time().map(|_| DEFAULT_MOVE_TIME);
+        let given = self.thinking.given_limits();
+        let limits = Limits { move_time: given.move_time.or(default), ..given };
+        let values = appraise::appraise(&record.game, self.thinking.options()?, &limits);
+        let review = Review::new(&record.game, &values);
+        if self.json {
+            output::json(&report::json(&record, &review))?;
+        } else if !self.files().any(|path| path == "-") {
+            output::line(report::text(&record, &review))?;
+        }
+        if let Some(path) = &self.sgf {
+            terminal::save(path, &report::annotated(&record, &review).to_sgf())?;
+        }
+        if let Some(path) = &self.html {
+            terminal::save(path, &page::page(&record, &review))?;
+        }
+        Ok(())
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sgf.iter().chain(&self.html).map(PathBuf::as_path)
+    }
+
+    /// Finds what would spoil the review before the time is spent on it.
+    fn check(&self) -> anyhow::Result<()> {
+        if !self.position.is_given() {
+            bail!(WrongCall("name a record to review, or - for standard input".into()));
+        }
+        if usize::from(self.json) + self.files().filter(|&path| path == "-").count() > 1 {
+            bail!(WrongCall(
+                "only one of --json, --sgf and --html can go to standard output".into()
+            ));
+        }
+        for path in self.files() {
+            if self.position.path().is_some_and(|input| terminal::is_same_file(input, path)) {
+                bail!(WrongCall(format!(
+                    "the review would overwrite its record, {}",
+                    path.display()
+                )));
+            }
+            if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
+                bail!("cannot write {}: there is no such folder", path.display());
+            }
+        }
+        Ok(())
+    }
+}
