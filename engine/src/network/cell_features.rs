@@ -47,24 +47,49 @@ pub type CellRows = [[u16; 256]; CELL_TABLES.len()];
 #[inline(always)]
 pub fn cell_rows(survey: &Survey, rows: &mut CellRows) {
     let (ours, theirs) = (Grid::states(&survey.ours), Grid::states(&survey.theirs));
-    let phase = Grid::from_fn(|_| (survey.pieces_placed() / 4).min(7) as u8);
+    let phase = Grid::from_fn(
+        #[inline(always)]
+        |_| (survey.pieces_placed() / 4).min(7) as u8,
+    );
 
     let (our_room, our_cover) = (ours.at_least(ROOM), ours.at_least(COVER));
     let (their_room, their_cover) = (theirs.at_least(ROOM), theirs.at_least(COVER));
     let their_corners = theirs.at_least(CORNER);
 
     // The level of one side's state, and whether the other side covers the cell.
-    let ours_contested = Grid::from_fn(|i| ours.0[i] & 7 | their_cover.0[i] << 3);
-    let theirs_contested = Grid::from_fn(|i| theirs.0[i] & 7 | our_cover.0[i] << 3);
+    let ours_contested = Grid::from_fn(
+        #[inline(always)]
+        |i| ours.0[i] & 7 | their_cover.0[i] << 3,
+    );
+    let theirs_contested = Grid::from_fn(
+        #[inline(always)]
+        |i| theirs.0[i] & 7 | our_cover.0[i] << 3,
+    );
     // How much ground that we cannot cover yet lies around a cell, and how much that they can.
-    let fresh = Grid::from_fn(|i| our_room.0[i] - our_cover.0[i]).box_sums();
+    let fresh = Grid::from_fn(
+        #[inline(always)]
+        |i| our_room.0[i] - our_cover.0[i],
+    )
+    .box_sums();
     let (exposed, rivals, open) =
         (their_cover.box_sums(), their_corners.box_sums(), their_room.box_sums());
-    let opening = Grid::from_fn(|i| fresh.0[i].min(15) << 4 | exposed.0[i] >> 1);
-    let blocking = Grid::from_fn(|i| rivals.0[i].min(7) << 5 | open.0[i]);
+    let opening = Grid::from_fn(
+        #[inline(always)]
+        |i| fresh.0[i].min(15) << 4 | exposed.0[i] >> 1,
+    );
+    let blocking = Grid::from_fn(
+        #[inline(always)]
+        |i| rivals.0[i].min(7) << 5 | open.0[i],
+    );
 
-    let states = Grid::from_fn(|i| ours.0[i] << 4 | theirs.0[i]);
-    let place = Grid::from_fn(|i| (i - MARGIN) as u8);
+    let states = Grid::from_fn(
+        #[inline(always)]
+        |i| ours.0[i] << 4 | theirs.0[i],
+    );
+    let place = Grid::from_fn(
+        #[inline(always)]
+        |i| (i - MARGIN) as u8,
+    );
     phase.pair(&states, &mut rows[0]);
     phase.pair(&place, &mut rows[1]);
     ours.pair(&our_room.neighbours(), &mut rows[2]);
@@ -136,25 +161,40 @@ impl Grid {
     /// For a grid of states: a bit for each cell of this level or more.
     #[inline(always)]
     fn at_least(&self, level: u8) -> Self {
-        Self::from_fn(|i| u8::from(self.0[i] & 7 >= level))
+        Self::from_fn(
+            #[inline(always)]
+            |i| u8::from(self.0[i] & 7 >= level),
+        )
     }
 
     /// For a grid of bits: each cell's eight neighbours, as one byte.
     #[inline(always)]
     fn neighbours(&self) -> Self {
         let g = &self.0;
-        Self::from_fn(|i| {
-            let three = |at: usize| g[at - 1] | g[at] << 1 | g[at + 1] << 2;
-            three(i - 16) | three(i + 16) << 3 | g[i - 1] << 6 | g[i + 1] << 7
-        })
+        let threes = Self::from_fn(
+            #[inline(always)]
+            |i| g[i - 1] | g[i] << 1 | g[i + 1] << 2,
+        )
+        .0;
+        Self::from_fn(
+            #[inline(always)]
+            |i| threes[i - 16] | threes[i + 16] << 3 | g[i - 1] << 6 | g[i + 1] << 7,
+        )
     }
 
     /// For a grid of bits: the sum over the 5 × 5 box around each cell.
     #[inline(always)]
     fn box_sums(&self) -> Self {
         let g = &self.0;
-        let rows = Self::from_fn(|i| g[i - 2] + g[i - 1] + g[i] + g[i + 1] + g[i + 2]).0;
-        Self::from_fn(|i| rows[i - 32] + rows[i - 16] + rows[i] + rows[i + 16] + rows[i + 32])
+        let rows = Self::from_fn(
+            #[inline(always)]
+            |i| g[i - 2] + g[i - 1] + g[i] + g[i + 1] + g[i + 2],
+        )
+        .0;
+        Self::from_fn(
+            #[inline(always)]
+            |i| rows[i - 32] + rows[i - 16] + rows[i] + rows[i + 16] + rows[i + 32],
+        )
     }
 
     /// Joins this grid's bytes, as the high ones, with those of `low`.

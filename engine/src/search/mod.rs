@@ -46,7 +46,7 @@ pub struct Progress {
     pub best: Vec<Rated>,
     /// The last depth finished, in plies.
     pub depth: u32,
-    /// The positions evaluated.
+    /// The calls of the network: to evaluate a position, or to rank its moves.
     pub nodes: u64,
 }
 

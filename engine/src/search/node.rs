@@ -55,7 +55,7 @@ pub struct Searcher<'a, K> {
     pub tuning: &'a Tuning,
     pub appraiser: &'a mut Appraiser,
     budget: &'a Budget,
-    /// The positions evaluated.
+    /// The calls of the network: to evaluate a position, or to rank its moves.
     pub nodes: u64,
     visits: u32,
     /// By the number of pieces on the board, the last two moves that refuted something.
@@ -232,6 +232,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         depth: i32,
         searched: Option<Placement>,
     ) -> Result<ArrayVec<Candidate, MAX_WIDTH>, Spent> {
+        self.nodes += 1;
         let killers = self.killers[position.pieces_placed()];
         let mut candidates = ArrayVec::<Candidate, MAX_WIDTH>::new();
         let mut ranking = self.appraiser.rank(self.kernel, position).best_first();

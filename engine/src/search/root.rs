@@ -25,7 +25,10 @@ impl<K: Kernel> Searcher<'_, K> {
     ) -> Progress {
         let mut progress = Progress { best: Vec::new(), depth: 0, nodes: 0 };
         for depth in (first_depth..=MAX_DEPTH).step_by(PLY as usize) {
-            let finished = self.iterate(root, depth, &mut progress.best);
+            let finished = self.kernel.outlined(
+                #[inline(always)]
+                || self.iterate(root, depth, &mut progress.best),
+            );
             for rated in &mut progress.best {
                 rated.line = self.line(&root.position, rated.mv);
             }
@@ -42,6 +45,7 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     /// Brings `best` up to `depth`. At every moment it holds the best moves known, best first.
+    #[inline(always)]
     fn iterate(&mut self, root: &Root, depth: i32, best: &mut Vec<Rated>) -> Result<(), Spent> {
         let position = &root.position;
         for rated in best.iter_mut() {
@@ -86,6 +90,7 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     /// The exact score of `mv`, from a window around `guess` that widens until it holds the score.
+    #[inline(always)]
     fn aspire(
         &mut self,
         position: &Position,
