@@ -131,16 +131,13 @@ impl Drop for Worker {
 /// Whether `mv` is legal and no pass by choice, which some hosts punish.
 fn is_playable(position: &Position, mv: Move) -> bool {
     match mv {
-        Move::Pass => position.is_finished() || !position.can_place(position.to_move()),
+        Move::Pass => !position.can_place(position.to_move()),
         Move::Place(_) => position.check(mv).is_ok(),
     }
 }
 
 /// A fair move that takes microseconds to find: the largest piece, nearest the centre.
 fn stopgap(position: &Position) -> Move {
-    if position.is_finished() {
-        return Move::Pass;
-    }
     let from_centre = |cell: Cell| (2 * cell.x()).abs_diff(15) + (2 * cell.y()).abs_diff(15);
     let best = position.placements().iter().max_by_key(|placement| {
         (placement.piece().size(), std::cmp::Reverse(from_centre(placement.anchor())))

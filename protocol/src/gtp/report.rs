@@ -37,8 +37,7 @@ pub(super) fn final_score(position: &Position) -> String {
 }
 
 pub(super) fn all_legal(position: &Position) -> String {
-    let placements = position.placements();
-    lines(placements.iter().filter(|_| !position.is_called_off()).map(Placement::cell_list))
+    lines(position.placements().iter().map(Placement::cell_list))
 }
 
 /// The board with Pentobi's marks: `X` for `b`, `O` for `w`, and `+` for a free start cell.
