@@ -2,9 +2,9 @@
 
 use kado_rules::simd::{Kernel, Plane};
 use kado_rules::stencil::{Cover, Stencil, each_piece, each_shape};
-use kado_rules::{CellSet, Hand, Piece, Placement, Position, Side};
+use kado_rules::{CellSet, Hand, Piece, Placement, Position, Rules, Side};
 
-use super::table::Key;
+use super::key::Key;
 
 /// What a side may still do. Every sequence of placements that is legal for the side is legal for
 /// its camp, and the reverse, so boards with equal camps have equal futures.
@@ -34,7 +34,7 @@ impl Camp {
     #[inline(always)]
     pub fn bonus(&self, monomino_last: bool) -> i32 {
         let monomino_last = monomino_last && self.hand.contains(Piece::MONOMINO);
-        if self.may_finish { kado_rules::Rules::Official.bonus(monomino_last) } else { 0 }
+        if self.may_finish { Rules::Official.bonus(monomino_last) } else { 0 }
     }
 
     /// No future earns more points.
@@ -115,10 +115,10 @@ impl Camp {
         );
     }
 
+    /// The key of the room, the corners and the hand.
     #[inline(always)]
     pub fn key(&self) -> Key {
-        let hand = u64::from(self.hand.bits()) << 1 | u64::from(self.may_finish);
-        Key::new(self.room.words(), self.corners.words(), hand)
+        Key::new(self.room.words(), self.corners.words(), self.hand.bits().into())
     }
 }
 

@@ -1,90 +1,76 @@
 //! Perfect play: proofs of the final margin, for sides that place whenever they can.
+//!
+//! ```
+//! use kado_engine::Budget;
+//! use kado_engine::solver::{Goal, Solver};
+//! use kado_rules::{Rules, record};
+//!
+//! let moves = "56t4 a9t0 88o1 7bo3 a7r0 c6l5 cam4 4au0 48p2 93p0 9ck7 \
+//!              72s2 53l0 e6k5 2bu0 4dr2 6df1 75i0 1ed0 18n1 15q0 69d0";
+//! let game = record::read_moves(moves, Rules::Gpcc)?;
+//! let proof = Solver::new(16, 1).solve(game.position(), Goal::Margin, &Budget::default());
+//! assert_eq!(proof.margin(), Some(3));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod camp;
 mod census;
+mod checkpoint;
+mod cost;
+mod key;
+mod memory;
 mod node;
+mod order;
 mod packing;
+mod proof;
+mod root;
 mod search;
 mod table;
+mod team;
+mod verdict;
+mod watch;
+mod worker;
 
 use std::ops::RangeInclusive;
+use std::thread;
 
 use kado_rules::simd::{Kernel, Simd};
-use kado_rules::{Move, Position, Side, with_kernel};
+use kado_rules::{Move, Position, with_kernel};
 
 #[doc(hidden)]
 pub use self::census::{TooManyPositions, unique_positions};
-use self::node::Node;
-use self::search::Search;
-use self::table::Table;
+pub use self::checkpoint::CheckpointError;
+use self::checkpoint::Fact;
+pub use self::cost::estimated_nodes;
+use self::order::History;
+pub use self::proof::{Goal, Proof};
+use self::root::Root;
+use self::team::Team;
+pub use self::watch::Watch;
+use self::worker::Worker;
 use crate::Budget;
 
-/// How much to prove.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// Win, draw or loss.
-    Outcome,
-    /// The exact final margin.
-    Margin,
-}
+/// A solve of fewer nodes, about a millisecond, is over before more threads could help.
+const NODES_ALONE: u64 = 2000;
 
-impl Goal {
-    fn window(self) -> RangeInclusive<i32> {
-        match self {
-            Self::Outcome => 0..=0,
-            Self::Margin => -table::Entry::LIMIT..=table::Entry::LIMIT,
-        }
-    }
-}
-
-/// What is proven of the final margin for the side to move. It holds even if the budget ran out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Proof {
-    /// The margin is at least this.
-    pub lower: i32,
-    /// The margin is at most this.
-    pub upper: i32,
-    /// A move that achieves `lower`, or `None` if the game is over.
-    pub best: Option<Move>,
-    /// The nodes searched.
-    pub nodes: u64,
-}
-
-impl Proof {
-    /// Whether the bounds are close enough to answer `goal`.
-    pub fn settles(&self, goal: Goal) -> bool {
-        self.next_target(&goal.window(), 0).is_none()
-    }
-
-    /// The margin nearest to `guess` that it would help to test for, if any.
-    fn next_target(&self, window: &RangeInclusive<i32>, guess: i32) -> Option<i32> {
-        let least = (self.lower + 1).max(*window.start());
-        let most = self.upper.min(window.end().saturating_add(1));
-        (least <= most).then(|| guess.clamp(least, most))
-    }
-}
-
-struct Tables {
-    nodes: Table,
-    packings: Table,
-}
-
-/// The exact solver, with its memory of what it has proven.
+/// The exact solver, with its memory of what it has proven. On one thread it is deterministic.
 pub struct Solver {
-    tables: Tables,
+    team: Team,
+    /// One for each thread.
+    histories: Vec<History>,
 }
 
 impl Solver {
     /// A solver with `hash_mib` MiB of tables, which the system hands over as they fill.
-    pub fn new(hash_mib: usize, _threads: usize) -> Self {
-        let bytes = hash_mib.saturating_mul(1 << 20);
-        Self { tables: Tables { nodes: Table::new(bytes / 2), packings: Table::new(bytes / 2) } }
+    pub fn new(hash_mib: usize, threads: usize) -> Self {
+        let histories = (0..threads.max(1)).map(|_| History::new()).collect();
+        Self { team: Team::new(hash_mib.saturating_mul(1 << 20)), histories }
     }
 
-    /// Forgets everything, in no time.
+    /// Forgets all search, in microseconds.
     pub fn clear(&mut self) {
-        self.tables.nodes.clear();
-        self.tables.packings.clear();
+        self.team.memory.clear();
+        self.histories.iter_mut().for_each(History::clear);
     }
 
     /// Works on `position` until `goal` is settled or `budget` is spent.
@@ -104,48 +90,98 @@ impl Solver {
         Proof { lower: -reply.upper, upper: -reply.lower, best: Some(mv), nodes: reply.nodes }
     }
 
-    /// Finds the margin if it lies in `window`, and otherwise on which side of it.
+    /// Finds the margin if it lies in `window`, and otherwise on which side of it. The empty
+    /// window `m..=m - 1` only asks whether the margin is at least `m`.
     pub fn solve_within(
         &mut self,
         position: &Position,
         window: RangeInclusive<i32>,
         budget: &Budget,
     ) -> Proof {
-        with_kernel!(Simd::selected(), |kernel| self.narrow(kernel, position, &window, budget))
+        with_kernel!(Simd::selected(), |kernel| self.run(kernel, position, window, budget))
     }
 
-    fn narrow<K: Kernel>(
-        &self,
+    /// Best play by both sides to the end of the game, forced passes included, and the nodes that it
+    /// took. The line stops short if the budget is spent, or if `proof` is not of the exact margin.
+    pub fn best_line(
+        &mut self,
+        position: &Position,
+        proof: &Proof,
+        budget: &Budget,
+    ) -> (Vec<Move>, u64) {
+        let (mut line, mut position, mut budget) = (Vec::new(), *position, budget.clone());
+        let (mut next, mut margin, mut nodes) = (proof.best, proof.lower, 0);
+        while let Some(mv) = next {
+            line.push(mv);
+            if proof.margin().is_none() {
+                break;
+            }
+            (position, margin) = (position.after(mv), -margin);
+            let step =
+                self.solve_within(&position, RangeInclusive::new(margin, margin - 1), &budget);
+            budget.nodes = budget.nodes.map(|left| left.saturating_sub(step.nodes));
+            nodes += step.nodes;
+            next = step.best.filter(|_| step.lower >= margin);
+        }
+        (line, nodes)
+    }
+
+    /// A view of this solver's progress, for another thread.
+    pub fn watch(&self) -> Watch {
+        self.team.watch.clone()
+    }
+
+    /// Starts noting the verdicts that [`Watch::checkpoint`] saves.
+    pub fn keep_journal(&mut self) {
+        self.team.watch.start_journal(Vec::new());
+    }
+
+    /// Takes up the work in a checkpoint of `position`, and goes on with its journal.
+    pub fn resume(
+        &mut self,
+        position: &Position,
+        checkpoint: &[u8],
+    ) -> Result<(), CheckpointError> {
+        let mut facts = checkpoint::read(position, checkpoint)?;
+        facts.sort_by_key(|fact| fact.nodes);
+        for Fact { node, target, verdict, nodes } in &facts {
+            self.team.memory.keep_verdict(node.key(), node.contested(), *target, verdict, *nodes);
+        }
+        self.team.watch.start_journal(facts);
+        Ok(())
+    }
+
+    fn run<K: Kernel>(
+        &mut self,
         kernel: K,
         position: &Position,
-        window: &RangeInclusive<i32>,
+        window: RangeInclusive<i32>,
         budget: &Budget,
     ) -> Proof {
-        let margin = position.margin();
-        let best = position.placements().iter().next();
-        if best.is_none() && position.after(Move::Pass).is_finished() {
-            let best = (!position.is_finished()).then_some(Move::Pass);
-            return Proof { lower: margin, upper: margin, best, nodes: 0 };
+        let root = Root::new(kernel, position, window);
+        self.team.watch.begin(root.first_proof(position));
+        if self.histories.len() > 1 {
+            let nodes = Some(budget.nodes.map_or(NODES_ALONE, |nodes| nodes.min(NODES_ALONE)));
+            self.work(kernel, &root, 1, &Budget { nodes, ..budget.clone() });
         }
-        let root = Node::new(kernel, position);
-        let (lower, upper) = (margin - root.them.ceiling(), margin + root.us.ceiling());
-        let mut proof = Proof { lower, upper, best: Some(best.into()), nodes: 0 };
-        let mut search = Search::new(kernel, &self.tables, budget);
-        while let Some(target) = proof.next_target(window, 1) {
-            let Ok((value, mv)) = search.expand(&root, target - margin) else { break };
-            if margin + value >= target {
-                (proof.lower, proof.best) = (margin + value, Some(mv));
-            } else {
-                proof.upper = margin + value;
-            }
+        let proof = self.team.watch.proof();
+        if root.next_target(&proof).is_some() && !budget.is_spent(proof.nodes) {
+            self.work(kernel, &root, self.histories.len(), budget);
         }
-        Proof { nodes: search.nodes, ..proof }
+        self.team.watch.proof()
     }
-}
 
-/// About how many nodes it takes to settle `goal`, with empty tables.
-pub fn estimated_nodes(position: &Position, goal: Goal) -> u64 {
-    let [first, second] = Side::BOTH.map(|side| position.placements_of(side).len() as f64);
-    let outcome = ((first + second) / 40.0 + 1.0).powi(7);
-    (outcome * if goal == Goal::Margin { 4.0 } else { 1.0 }) as u64
+    fn work<K: Kernel>(&mut self, kernel: K, root: &Root, threads: usize, budget: &Budget) {
+        *self.team.dismissed.get_mut() = false;
+        let team = &self.team;
+        let narrow = |history| root.narrow(Worker::new(kernel, team, threads > 1, history, budget));
+        let (own, others) = self.histories[..threads].split_at_mut(1);
+        thread::scope(|scope| {
+            for history in others {
+                // If the system has no thread to spare, the others do its share.
+                drop(thread::Builder::new().spawn_scoped(scope, || narrow(history)));
+            }
+            narrow(&mut own[0]);
+        });
+    }
 }

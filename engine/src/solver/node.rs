@@ -1,10 +1,10 @@
 //! A position as the solver sees it.
 
 use kado_rules::simd::Kernel;
-use kado_rules::{Placement, Position, Rules};
+use kado_rules::{CellSet, Placement, Position, Rules, Side};
 
 use super::camp::Camp;
-use super::table::Key;
+use super::key::Key;
 
 /// Two camps. Its value is the points that `us`, to move, has still to earn, less those of `them`.
 #[derive(Clone, Copy, Debug)]
@@ -13,15 +13,28 @@ pub(super) struct Node {
     pub them: Camp,
     /// Whether a side's 21st piece ends the game.
     pub race: bool,
+    /// Who `us` is. It only serves move ordering.
+    pub side: Side,
 }
 
 impl Node {
+    /// Beyond any value, and any final margin: 89 squares and a bonus of 20.
+    pub const LIMIT: i32 = 110;
+
     pub fn new<K: Kernel>(kernel: K, position: &Position) -> Self {
+        let side = position.to_move();
         Self {
-            us: Camp::new(kernel, position, position.to_move()),
-            them: Camp::new(kernel, position, !position.to_move()),
+            us: Camp::new(kernel, position, side),
+            them: Camp::new(kernel, position, !side),
             race: position.rules() == Rules::Icfpt,
+            side,
         }
+    }
+
+    /// The cells that both sides may yet cover.
+    #[inline(always)]
+    pub fn contested(&self) -> CellSet {
+        self.us.room & self.them.room
     }
 
     /// The points that `placement` earns at once.
@@ -34,22 +47,40 @@ impl Node {
     #[inline(always)]
     pub fn after<K: Kernel>(&self, kernel: K, placement: Placement) -> Self {
         if self.race && self.us.is_finished_by(placement) {
-            return Self { us: Camp::default(), them: Camp::default(), race: true };
+            return self.turned(Camp::default(), Camp::default());
         }
         let mut mover = self.us.after(kernel, placement);
         mover.trim(kernel);
-        Self { us: self.them.without(kernel, placement.cells()), them: mover, race: self.race }
+        self.turned(mover, self.them.without(kernel, placement.cells()))
     }
 
     /// The node after a forced pass. Only its own placements give a side corners, so a blocked
     /// side stays blocked.
     #[inline(always)]
-    pub fn after_pass(&self) -> Self {
-        Self { us: self.them, them: Camp::default(), race: self.race }
+    pub fn after_block(&self) -> Self {
+        self.turned(Camp::default(), self.them)
+    }
+
+    /// The node after `us` lets a turn go by, which no rule of the game obliges it to.
+    #[inline(always)]
+    pub fn after_wait(&self) -> Self {
+        self.turned(self.us, self.them)
+    }
+
+    #[inline(always)]
+    fn turned(&self, mover: Camp, waiter: Camp) -> Self {
+        Self { us: waiter, them: mover, race: self.race, side: !self.side }
+    }
+
+    /// The rules that still matter, as three bits. Once neither side can finish, none does.
+    #[inline(always)]
+    pub fn flags(&self) -> u8 {
+        let finishers = u8::from(self.us.may_finish) | u8::from(self.them.may_finish) << 1;
+        finishers | u8::from(self.race && finishers != 0) << 2
     }
 
     #[inline(always)]
     pub fn key(&self) -> Key {
-        self.us.key().against(self.them.key(), self.race)
+        self.us.key().against(self.them.key(), self.flags())
     }
 }

@@ -1,0 +1,125 @@
+//! The checkpoint file: a position, and verdicts that were dear to reach.
+//!
+//! Each verdict names its two camps in full, so it stays true whatever the hash function, the
+//! table's size or the move order of the solver that reads it. Numbers are little-endian.
+
+use kado_rules::envelope::{EnvelopeError, Format};
+use kado_rules::{CellSet, Hand, Move, Position, Side};
+
+use super::camp::Camp;
+use super::node::Node;
+use super::verdict::{Verdict, Zone};
+
+const FORMAT: Format = Format { tag: *b"KADOSOLV", name: "checkpoint", version: 1 };
+
+/// Why a solve cannot go on from a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum CheckpointError {
+    #[error(transparent)]
+    Unreadable(#[from] EnvelopeError),
+    #[error("it holds the solve of another position, or under other rules")]
+    OtherPosition,
+    #[error("the file is damaged: it holds a verdict that makes no sense")]
+    Malformed,
+}
+
+/// A verdict on `target` at `node`, and the nodes that it took.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fact {
+    pub node: Node,
+    pub target: i32,
+    pub verdict: Verdict,
+    pub nodes: u64,
+}
+
+impl Fact {
+    fn is_lower_bound(&self) -> bool {
+        self.verdict.value >= self.target
+    }
+
+    /// Whether this bounds the same node on the same side as `other`, and at least as closely.
+    pub fn supersedes(&self, other: &Self) -> bool {
+        let gain = self.verdict.value - other.verdict.value;
+        self.is_lower_bound() == other.is_lower_bound()
+            && if self.is_lower_bound() { gain >= 0 } else { gain <= 0 }
+            && self.node.key() == other.node.key()
+    }
+}
+
+pub(super) fn write(position: &Position, facts: &[Fact]) -> Vec<u8> {
+    let mut payload = heading(position);
+    for fact @ Fact { node, verdict, nodes, .. } in facts {
+        for camp in [&node.us, &node.them] {
+            write_cells(&mut payload, camp.room);
+            write_cells(&mut payload, camp.corners);
+            payload.extend(camp.hand.bits().to_le_bytes());
+            payload.push(camp.may_finish.into());
+        }
+        payload.extend([node.race.into(), fact.is_lower_bound().into(), verdict.value as u8]);
+        payload.extend(Move::from(verdict.best).bits().to_le_bytes());
+        payload.extend(verdict.zone.pack(node.contested()).to_le_bytes());
+        payload.extend(nodes.to_le_bytes());
+    }
+    FORMAT.seal(&payload)
+}
+
+pub(super) fn read(position: &Position, file: &[u8]) -> Result<Vec<Fact>, CheckpointError> {
+    let (_, payload) = FORMAT.open(file)?;
+    let rest =
+        payload.strip_prefix(&heading(position)[..]).ok_or(CheckpointError::OtherPosition)?;
+    let (mut reader, mut facts) = (Reader(rest), Vec::new());
+    while !reader.0.is_empty() {
+        facts.push(reader.fact().ok_or(CheckpointError::Malformed)?);
+    }
+    Ok(facts)
+}
+
+fn heading(position: &Position) -> Vec<u8> {
+    let mut bytes = format!("{:8}", position.rules()).into_bytes();
+    bytes.push(position.to_move() as u8);
+    for side in Side::BOTH {
+        write_cells(&mut bytes, position.squares(side));
+    }
+    bytes
+}
+
+fn write_cells(bytes: &mut Vec<u8>, cells: CellSet) {
+    bytes.extend(cells.words().into_iter().flat_map(u64::to_le_bytes));
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (bytes, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        Some(*bytes)
+    }
+
+    fn cells(&mut self) -> Option<CellSet> {
+        let bits: [u8; 32] = self.take()?;
+        let is_set = |index: usize| bits[index / 8] >> (index % 8) & 1 != 0;
+        Some(CellSet::BOARD.iter().filter(|cell| is_set(cell.index())).collect())
+    }
+
+    fn camp(&mut self) -> Option<Camp> {
+        Some(Camp {
+            room: self.cells()?,
+            corners: self.cells()?,
+            hand: Hand::from_bits(u32::from_le_bytes(self.take()?)),
+            may_finish: self.take()? != [0],
+        })
+    }
+
+    fn fact(&mut self) -> Option<Fact> {
+        let (us, them) = (self.camp()?, self.camp()?);
+        let [race, is_lower, value] = self.take()?;
+        let node = Node { us, them, race: race != 0, side: Side::First };
+        let value = Some(i32::from(value as i8)).filter(|value| value.abs() < Node::LIMIT)?;
+        let best = Move::from_bits(u16::from_le_bytes(self.take()?))?.placement();
+        let zone = Zone::unpack(u64::from_le_bytes(self.take()?), node.contested());
+        let (target, nodes) = (value + i32::from(is_lower == 0), u64::from_le_bytes(self.take()?));
+        Some(Fact { node, target, verdict: Verdict { value, best, zone }, nodes })
+    }
+}

@@ -1,0 +1,64 @@
+//! From yes-or-no tests to a margin.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+
+use kado_rules::simd::Kernel;
+use kado_rules::{Move, Position};
+
+use super::Proof;
+use super::node::Node;
+use super::search::{Role, Test};
+use super::worker::Worker;
+
+/// A position whose margin is wanted, if it lies in `window`.
+pub(super) struct Root {
+    node: Node,
+    /// The margin on the board, which the value of `node` adds to.
+    margin: i32,
+    window: RangeInclusive<i32>,
+    /// The first margin to test for.
+    guess: i32,
+}
+
+impl Root {
+    pub fn new<K: Kernel>(kernel: K, position: &Position, window: RangeInclusive<i32>) -> Self {
+        Self { node: Node::new(kernel, position), margin: position.margin(), window, guess: 1 }
+    }
+
+    /// What holds with no search.
+    pub fn first_proof(&self, position: &Position) -> Proof {
+        let Self { node, margin, .. } = *self;
+        let best = position.placements().iter().next();
+        if best.is_none() && position.after(Move::Pass).is_finished() {
+            let best = (!position.is_finished()).then_some(Move::Pass);
+            return Proof { lower: margin, upper: margin, best, nodes: 0 };
+        }
+        let (lower, upper) = (margin - node.them.ceiling(), margin + node.us.ceiling());
+        Proof { lower, upper, best: Some(best.into()), nodes: 0 }
+    }
+
+    pub fn next_target(&self, proof: &Proof) -> Option<i32> {
+        proof.next_target(&self.window, self.guess)
+    }
+
+    /// Narrows the team's proof, a square at a time from the guess. Tests far from the margin are
+    /// cheap, and leave the tables ready for the two that are not.
+    pub fn narrow<K: Kernel>(&self, mut worker: Worker<'_, K>) {
+        let watch = &worker.team.watch;
+        while !worker.must_stop()
+            && let Some(target) = self.next_target(&watch.proof())
+        {
+            let test = Test { target: target - self.margin, hint: None, role: Role::Root };
+            worker.moves.clear();
+            match worker.test(&mut { self.node }, test) {
+                Ok(verdict) if verdict.value >= test.target => {
+                    watch.raise_lower(self.margin + verdict.value, verdict.best.into());
+                }
+                Ok(verdict) => watch.cut_upper(self.margin + verdict.value),
+                Err(_) => {}
+            }
+        }
+        worker.team.dismissed.store(true, Relaxed);
+    }
+}
