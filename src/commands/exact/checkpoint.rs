@@ -1,0 +1,61 @@
+//! The file behind `--checkpoint`.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use atomic_write_file::AtomicWriteFile;
+use kado_engine::solver::{Solver, Watch};
+use kado_rules::Position;
+
+/// Far more than a checkpoint takes.
+const MOST_BYTES: u64 = 64 << 20;
+
+pub struct Checkpoint {
+    path: PathBuf,
+    position: Position,
+    watch: Watch,
+}
+
+impl Checkpoint {
+    /// Hands `solver` what the file holds, and saves at once, to fail before work is at stake.
+    pub fn open(path: &Path, position: &Position, solver: &mut Solver) -> anyhow::Result<Self> {
+        let mut resume = || {
+            match read(path)?.as_slice() {
+                [] => solver.keep_journal(),
+                bytes => solver.resume(position, bytes)?,
+            }
+            anyhow::Ok(())
+        };
+        resume().with_context(|| format!("cannot use the checkpoint {}", path.display()))?;
+        // Saving replaces the file, which must not replace a link to it.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let checkpoint = Self { path, position: *position, watch: solver.watch() };
+        checkpoint.save()?;
+        Ok(checkpoint)
+    }
+
+    /// Replaces the file in one step, so that a kill leaves the old one or the new.
+    pub fn save(&self) -> anyhow::Result<()> {
+        let write = || {
+            let mut file = AtomicWriteFile::open(&self.path)?;
+            file.write_all(&self.watch.checkpoint(&self.position))?;
+            file.commit()
+        };
+        write().with_context(|| format!("cannot write the checkpoint {}", self.path.display()))
+    }
+}
+
+/// Nothing, if there is no file yet.
+fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        metadata => {
+            ensure!(metadata?.is_file(), "it is not a regular file");
+            File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        }
+    }
+    Ok(bytes)
+}
