@@ -151,3 +151,11 @@ fn a_tournaments_games_bring_their_rules_names_and_forfeits() {
     let lines: Vec<_> = record::games(&text, None).map(|game| game.err()?.line).collect();
     assert_eq!(lines, [None, Some(2), None, Some(5)]);
 }
+
+#[test]
+fn a_large_file_is_read_in_one_pass() {
+    let one_line = format!("{OPENING})").repeat(100_000);
+    assert_eq!(record::games(&one_line, None).filter(Result::is_ok).count(), 100_000);
+    let unclosed = "{\"a\":[\n".repeat(100_000);
+    assert!(record::games(&unclosed, None).all(|game| game.is_err()));
+}

@@ -137,8 +137,12 @@ export class Graph {
     svg.replaceChildren();
     for (const level of [top, 0, -top]) {
       add(svg, "path", { class: "kado-axis", d: `M28 ${y(level)}H352` });
-      add(svg, "text", { x: 23, y: y(level) + 3 }).textContent = level ? `+${top}` : "0";
+      add(svg, "text", { x: 24, y: y(level) + 4 }).textContent = String(Math.abs(level));
     }
+    MARKS.forEach((mark, side) => {
+      const transform = `translate(5 ${y(side ? -top : top)}) scale(28)`;
+      add(svg, "path", { class: `kado-key kado-side${side}`, d: `M0 0${mark}`, transform });
+    });
     const points = known.map(({ ply, margin }) => `${x(ply)},${y(margin)}`).join(" ");
     if (known.length > 0) {
       const area = `${x(known[0].ply)},55 ${points} ${x(known[known.length - 1].ply)},55`;

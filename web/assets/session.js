@@ -11,7 +11,7 @@ import { Held } from "./held.js";
 export const PERSON = 0;
 const STORAGE_KEY = "kado.session.1";
 /** Milliseconds of search for a hint, a point of the graph, and the best moves as they deepen. */
-const TIMES = { hint: 150, graph: 200, best: [200, 2000] };
+const TIMES = { hint: 120, graph: 200, best: [200, 2000] };
 /** A reply any quicker is hard to tell from one's own move. */
 const REPLY_PAUSE_MS = 350;
 

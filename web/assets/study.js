@@ -9,7 +9,7 @@ import { append, button, element, find } from "./dom.js";
 const GRAPH_PLIES = 30;
 
 /** @type {(margin: number, proven: boolean) => string} */
-const signed = (margin, proven) => `${margin < 0 ? "−" : "+"}${Math.abs(margin).toFixed(proven ? 0 : 1)}`;
+const signed = (margin, proven) => `${margin <= -0.05 ? "−" : "+"}${Math.abs(margin).toFixed(proven ? 0 : 1)}`;
 
 export class Study {
   /** What the lists were last built from. Rebuilding them needlessly would drop the focus. @type {unknown[]} */

@@ -39,7 +39,8 @@ export class Table {
       slot.addEventListener("pointerdown", (event) => {
         if (event.pointerType === "mouse" && !slot.disabled) session.pick(piece);
       });
-      return { piece, slot, picture: add(slot, "svg"), drawn: "" };
+      drawPiece(slot, offsets(piece, 0), side);
+      return { piece, slot };
     });
     return { card, seat, pieces };
   }
@@ -74,6 +75,7 @@ export class Table {
     if (!held || frame.toMove === null) return;
     const turned = new Set(held.fitsAsTurned.flatMap((fit) => fit.squares.map(String)));
     const cells = new Map(held.fits.flatMap((fit) => fit.squares.map((square) => [String(square), square])));
+    for (const square of held.squares) cells.delete(String(square));
     for (const [name, [x, y]] of cells) {
       const kind = `fits kado-side${frame.toMove} ${turned.has(name) ? "as-turned" : ""}`;
       add(under, "path", { class: kind, d: `M${x + 0.16} ${y + 0.16}h.68v.68h-.68z` });
@@ -93,16 +95,11 @@ export class Table {
     find("output", HTMLOutputElement, card).value = String(frame.score[side]);
     if (document.activeElement !== seat) seat.selectedIndex = seats[side];
     const fitting = new Set(frame.legal.split(" ").map((code) => code[2]));
-    for (const entry of pieces) {
-      const { piece, slot, picture } = entry;
-      const inHand = onTurn && held?.piece === piece;
-      slot.className = !frame.hands[side].includes(piece) ? "placed" : onTurn && !fitting.has(piece) ? "stuck" : "";
+    for (const { piece, slot } of pieces) {
+      slot.classList.toggle("placed", !frame.hands[side].includes(piece));
+      slot.classList.toggle("stuck", onTurn && !fitting.has(piece));
       slot.disabled = !onTurn || !canPlace || !fitting.has(piece);
-      slot.ariaPressed = String(inHand);
-      const shape = inHand ? held.shape : offsets(piece, 0);
-      // Replacing what is under the pointer between its press and its release would lose the click.
-      if (entry.drawn !== String(shape)) drawPiece(picture, shape, side);
-      entry.drawn = String(shape);
+      slot.ariaPressed = String(onTurn && held?.piece === piece);
     }
   }
 
@@ -124,13 +121,15 @@ export class Table {
   }
 }
 
-/** @type {(picture: Element, shape: Offset[], side: number) => void} */
-function drawPiece(picture, shape, side) {
-  const [x, y] = [0, 1].map((axis) => {
+/**
+ * A square is 1em, so that the style sheet sizes a whole hand through its font.
+ * @type {(slot: Element, shape: Offset[], side: number) => void}
+ */
+function drawPiece(slot, shape, side) {
+  const [[left, width], [top, height]] = [0, 1].map((axis) => {
     const along = shape.map((square) => square[axis]);
-    return (Math.min(...along) + Math.max(...along)) / 2 - 2;
+    return [Math.min(...along), Math.max(...along) - Math.min(...along) + 1];
   });
-  picture.setAttribute("viewBox", `${x} ${y} 5 5`);
-  picture.replaceChildren();
-  drawSquares(picture, shape, side);
+  const box = { viewBox: `${left} ${top} ${width} ${height}`, width: `${width}em`, height: `${height}em` };
+  drawSquares(add(slot, "svg", box), shape, side);
 }

@@ -96,7 +96,7 @@ test("a record is opened, stepped through and studied, and a bad one loses nothi
   await page.getByText(/line 7: "b7z5"/).waitFor();
   await page.locator("#moves button").nth(23).click();
   await page.keyboard.press("ArrowLeft");
-  assert.deepEqual(await score(page), [55, 49]);
+  assert.deepEqual(await score(page), [59, 49]);
   await page.check("#show-control");
   await page.check("#show-best");
   await page.locator("#best mark", { hasText: "proven" }).first().waitFor();

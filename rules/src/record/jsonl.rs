@@ -59,6 +59,10 @@ impl<'a> Games<'a> {
                 Fault::Json(cause.chars().take(120).collect())
             }
         };
+        // A torn line shows itself only in the next, which is sound. Lines before that are not
+        // read again, or a file of unclosed objects would take quadratic time.
+        let read = self.rest.split_inclusive('\n').take(error.line().saturating_sub(3));
+        self.rest = &self.rest[read.map(str::len).sum()..];
         self.rest = self.rest.find("\n{").map_or("", |next| &self.rest[next..]);
         Some(Err(fault))
     }

@@ -1,5 +1,8 @@
 //! Replaying a code list: where its games begin, and which stray words were meant as moves.
 
+use std::collections::BTreeMap;
+use std::mem::take;
+
 use super::tokens::{Kind, Suspicion, Token, Tokens};
 use crate::record::{Fault, Record, RecordError, Tag, moves};
 use crate::{Game, Move, Rules, Side, Start};
@@ -9,19 +12,22 @@ pub(in crate::record) struct Games<'a> {
     rules: Option<Rules>,
     /// What stood since the last move. The next move tells which game it belongs to.
     pending: Pending<'a>,
+    /// Whether the last game ended in a fault, with some of its moves unread.
+    broken_off: bool,
 }
 
 #[derive(Default)]
 struct Pending<'a> {
-    comments: Vec<&'a str>,
-    tags: Vec<(Tag, &'a str)>,
+    /// Each line with its line end.
+    comment: String,
+    tags: BTreeMap<Tag, &'a str>,
     rules: Option<Rules>,
     stray: Option<(Suspicion, RecordError)>,
 }
 
 impl<'a> Games<'a> {
     pub(in crate::record) fn new(text: &'a str, rules: Option<Rules>) -> Self {
-        Self { tokens: Tokens::new(text), rules, pending: Pending::default() }
+        Self { tokens: Tokens::new(text), rules, pending: Pending::default(), broken_off: false }
     }
 
     fn read_game(&mut self) -> Result<Option<Record>, RecordError> {
@@ -40,9 +46,9 @@ impl<'a> Games<'a> {
                 Kind::Move { mv, text, .. } => self.play(&mut record, mv, &text, line)?,
                 Kind::Stray(Suspicion::Certain, fault) => return Err(fault.at(line)),
                 Kind::Stray(suspicion, fault) => self.pending.suspect(suspicion, fault.at(line)),
-                Kind::Comment { text, own_line: true } => self.pending.comments.push(text),
+                Kind::Comment { text, own_line: true } => self.pending.comment.extend([text, "\n"]),
                 Kind::Comment { text, .. } => record.add_comment(record.game.moves().len(), text),
-                Kind::Tag(tag, value) => self.pending.tags.push((tag, value)),
+                Kind::Tag(tag, value) => _ = self.pending.tags.insert(tag, value),
                 Kind::Rules(name) => {
                     self.pending.rules = Some(name.parse().map_err(|e| Fault::from(e).at(line))?);
                 }
@@ -117,10 +123,11 @@ impl<'a> Games<'a> {
     /// Gives `record` the comments and tags that were waiting.
     fn settle(&mut self, record: &mut Record) {
         let plies = record.game.moves().len();
-        for comment in self.pending.comments.drain(..) {
+        if let Some(comment) = take(&mut self.pending.comment).strip_suffix('\n') {
             record.add_comment(plies, comment);
         }
-        record.tags.extend(self.pending.tags.drain(..).map(|(tag, value)| (tag, value.into())));
+        let tags = take(&mut self.pending.tags).into_iter();
+        record.tags.extend(tags.map(|(tag, value)| (tag, value.into())));
         if let Some(rules) = self.pending.rules.take().filter(|_| plies == 0) {
             let start = record.game.initial().start(Side::First);
             record.game = Game::new(self.rules.unwrap_or(rules), start);
@@ -146,7 +153,12 @@ impl Iterator for Games<'_> {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read_game().inspect_err(|_| self.skip_game()).transpose()
+        if self.broken_off {
+            self.skip_game();
+        }
+        let game = self.read_game();
+        self.broken_off = game.is_err();
+        game.transpose()
     }
 }
 

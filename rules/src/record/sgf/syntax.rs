@@ -5,17 +5,17 @@ use crate::record::{Fault, MAX_NESTING};
 
 /// Where the first game tree opens, if the text is SGF. Other text may come before it.
 pub(in crate::record) fn find_start(text: &str) -> Option<usize> {
-    let mut offset = 0;
-    for line in text.split_inclusive('\n') {
-        if !line.trim_start().starts_with('#') {
-            let mut brackets = line.match_indices('(').map(|(at, _)| offset + at);
-            if let Some(start) = brackets.find(|&at| opens_game(&text[at..])) {
-                return Some(start);
-            }
+    let mut from = 0;
+    loop {
+        let mut brackets = text[from..].match_indices('(').map(|(at, _)| from + at);
+        let start = brackets.find(|&at| opens_game(&text[at..]))?;
+        let before = text[from..start].rsplit('\n').next().unwrap_or_default();
+        if !before.split(is_blank).any(|word| word.starts_with('#')) {
+            return Some(start);
         }
-        offset += line.len();
+        // It stands in a code list's comment.
+        from = start + text[start..].find('\n')?;
     }
-    None
 }
 
 fn opens_game(text: &str) -> bool {

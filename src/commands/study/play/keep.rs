@@ -11,23 +11,19 @@ use crate::commands::study::terminal;
 use crate::common::WrongCall;
 use crate::common::position::{PositionArgs, read_file};
 
-/// The record to play on from, and where to save it.
-pub fn open(position: &PositionArgs, save: Option<&Path>) -> anyhow::Result<(Record, PathBuf)> {
+/// The record to play on from, and where to save it unless that takes a [`new_file`].
+pub fn open(
+    position: &PositionArgs,
+    save: Option<&Path>,
+) -> anyhow::Result<(Record, Option<PathBuf>)> {
     let record = position.record()?;
     let own = position.path().filter(|&path| holds_exactly(path, &record));
-    let Some(path) = save.or(own) else {
-        let extension = if record::write_codes(std::slice::from_ref(&record)).is_ok() {
-            "txt"
-        } else {
-            "blksgf"
-        };
-        return Ok((record, new_file(extension)?));
-    };
+    let Some(path) = save.or(own) else { return Ok((record, None)) };
     if path == "-" {
         bail!(WrongCall("--save needs a file".into()));
     }
     if own == Some(path) || !path.metadata().is_ok_and(|found| found.len() > 0) {
-        return Ok((record, path.into()));
+        return Ok((record, Some(path.into())));
     }
     let name = path.display();
     let is_position = position.path().is_some_and(|given| terminal::is_same_file(given, path));
@@ -38,7 +34,7 @@ pub fn open(position: &PositionArgs, save: Option<&Path>) -> anyhow::Result<(Rec
     }
     let saved = record::read(&read_file(path)?, position.rules()).context(name.to_string())?;
     match <[Record; 1]>::try_from(saved) {
-        Ok([saved]) => Ok((if is_position { record } else { saved }, path.into())),
+        Ok([saved]) => Ok((if is_position { record } else { saved }, Some(path.into()))),
         Err(all) => {
             bail!(WrongCall(format!("{name} holds {} games: --save a new file", all.len())))
         }
@@ -65,7 +61,10 @@ fn holds_exactly(path: &Path, record: &Record) -> bool {
             .is_ok_and(|text| read_file(path).is_ok_and(|bytes| bytes == text.as_bytes()))
 }
 
-fn new_file(extension: &str) -> anyhow::Result<PathBuf> {
+/// Claims an unused name in the current folder, for a form that can hold `record`.
+pub fn new_file(record: &Record) -> anyhow::Result<PathBuf> {
+    let has_setup = record::write_codes(std::slice::from_ref(record)).is_err();
+    let extension = if has_setup || record.has_variations() { "blksgf" } else { "txt" };
     let mut number = 1;
     loop {
         let path = PathBuf::from(format!("kado-game-{number}.{extension}"));

@@ -63,6 +63,7 @@ impl Args {
         let engine = self.thinking.engine()?;
         let (mut record, path) = keep::open(&self.position, self.save.as_deref())?;
         self.choose_start(&mut record.game)?;
+        let path = path.map_or_else(|| keep::new_file(&record), Ok)?;
         let kado = match self.side {
             Some(Typed::First) => Some(Side::Second),
             Some(Typed::Second) => Some(Side::First),
