@@ -75,7 +75,7 @@ impl Desk {
             if !saved.is_empty() && Book::from_bytes(&saved).unwrap().len() >= positions {
                 return run;
             }
-            assert!(began.elapsed() < Duration::from_secs(60), "the book does not grow");
+            assert!(began.elapsed() < Duration::from_mins(1), "the book does not grow");
             std::thread::sleep(Duration::from_millis(10));
         }
     }

@@ -5,13 +5,14 @@ use std::thread;
 
 use kado_rules::{Placement, Position, Rules, Start};
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::key::Signature;
 use crate::searcher::{Findings, Searcher};
 
-/// Each move is one of this many of the policy's favourites.
-const CHOICES: usize = 24;
+/// At first each move is one of this many of the policy's favourites. The choice widens only as
+/// the openings that it allows run out, so they are as plausible as their number permits.
+const NARROWEST: usize = 8;
 /// A first search, with this fraction of the nodes, turns away the openings that are lopsided.
 const SCREENING_SHARE: u64 = 8;
 /// How many squares more than the final limit the first search allows, being less sure.
@@ -59,27 +60,35 @@ pub fn balanced_openings<S: Searcher + Send>(
 ) -> Result<Vec<Vec<Placement>>, OpeningsError> {
     let mut seen = HashSet::new();
     let mut openings = Vec::new();
-    let mut barren = 0;
+    let (mut width, mut barren) = (NARROWEST, 0);
     while openings.len() < balance.count {
         if barren == PATIENCE {
             return Err(OpeningsError { found: openings.len(), wanted: balance.count });
         }
-        let drawn = (0..BATCH).filter_map(|_| draw(balance, &mut searchers[0], rng));
+        let drawn = (0..BATCH).filter_map(|_| draw(balance, width, &mut searchers[0], rng));
         let fresh: Vec<_> =
             drawn.filter(|(line, _)| seen.insert(Signature::of_line(line).key())).collect();
         let found = keep_balanced(balance, &fresh, searchers);
         barren = if found.is_empty() { barren + 1 } else { 0 };
+        width += usize::from(found.is_empty() || fresh.len() < BATCH * 2 / 3);
         openings.extend(found);
         openings.truncate(balance.count);
         on_progress(openings.len());
     }
+    // Any part of the list is then a fair sample of it.
+    openings.shuffle(rng);
     Ok(openings)
 }
 
 type Opening = (Vec<Placement>, Position);
 
-/// A line of plausible moves, unless it leaves a side blocked.
-fn draw(balance: Balance, searcher: &mut impl Searcher, rng: &mut impl Rng) -> Option<Opening> {
+/// A line of moves from the policy's best `width`, unless it leaves a side blocked.
+fn draw(
+    balance: Balance,
+    width: usize,
+    searcher: &mut impl Searcher,
+    rng: &mut impl Rng,
+) -> Option<Opening> {
     let mut position = Position::new(balance.rules, Start::TopLeft);
     let mut line = Vec::new();
     while position.can_place(position.to_move()) {
@@ -87,9 +96,8 @@ fn draw(balance: Balance, searcher: &mut impl Searcher, rng: &mut impl Rng) -> O
             return Some((line, position));
         }
         let mut policy = searcher.policy(&position);
-        policy.truncate(CHOICES);
-        // The root flattens the policy, or most openings would begin alike.
-        let &(placement, _) = policy.choose_weighted(rng, |choice| choice.1.sqrt()).ok()?;
+        policy.truncate(width);
+        let &(placement, _) = policy.choose(rng)?;
         line.push(placement);
         position = position.after(placement.into());
     }

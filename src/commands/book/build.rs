@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail};
 use clap::{ArgGroup, value_parser};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish};
 use kado_book::{Aim, Draft, Growth, Progress, Shard};
 use kado_engine::Stop;
 use kado_rules::{Game, Rules, record};
@@ -16,7 +16,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::file::{Destination, open_draft};
 use super::searcher::{EngineSearcher, SearcherArgs};
 use crate::common::position::{note, read_file};
-use crate::common::{WrongCall, output};
+use crate::common::{WrongCall, output, thinking};
 
 /// How often the clock, the workers and the progress line are looked after.
 const TICK: Duration = Duration::from_millis(50);
@@ -43,7 +43,7 @@ pub struct Build {
     from: Option<PathBuf>,
 
     /// Stop after this long, such as 20m
-    #[arg(long, group = "budget", value_parser = humantime::parse_duration)]
+    #[arg(long, group = "budget", value_parser = thinking::time)]
     time: Option<Duration>,
 
     /// Stop when the book has this many positions
@@ -75,7 +75,7 @@ pub struct Build {
     rules: Option<Rules>,
 
     /// The time between saves
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = thinking::time)]
     save_every: Duration,
 
     #[command(flatten)]
@@ -177,7 +177,7 @@ impl Build {
     ) -> anyhow::Result<End> {
         let mut interrupt = signal(SignalKind::interrupt())?;
         let mut terminate = signal(SignalKind::terminate())?;
-        let spinner = ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let began = Instant::now();
         let mut saved = began;
         while !finished() && self.time.is_none_or(|time| began.elapsed() < time) {

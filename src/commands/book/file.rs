@@ -35,7 +35,7 @@ impl Destination {
         let name = path.display();
         // A link is followed, so that it is its target that is locked and replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if path.exists() && !path.is_file() {
+        if path == Path::new("-") || path.exists() && !path.is_file() {
             bail!("cannot write {name}: it is not a plain file");
         }
         let lock_path = path.with_added_extension("lock");
