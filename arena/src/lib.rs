@@ -10,6 +10,7 @@
 
 pub mod stats;
 
+mod check;
 mod clock;
 mod conditions;
 mod entrant;
@@ -24,6 +25,7 @@ mod referee;
 mod report;
 mod results;
 mod seat;
+mod server;
 mod text;
 mod tournament;
 
@@ -31,6 +33,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[doc(hidden)]
 pub use {
+    check::{Finding, check},
     clock::{Allowances, TimeControl},
     conditions::Conditions,
     entrant::{Entrant, Protocol, checksum, name_apart, read_entrants},
@@ -41,6 +44,7 @@ pub use {
     progress::Progress,
     report::Report,
     results::Settings,
+    server::Server,
     tournament::{BadShard, Shard, Tournament},
 };
 

@@ -1,13 +1,16 @@
 //! How a run is going.
 
 use std::fmt::Write;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
+use crate::Error;
 use crate::report::Tally;
 use crate::stats::Sprt;
 
 /// How often a run reports, and puts its games on the disk.
-pub(crate) const INTERVAL: Duration = Duration::from_millis(250);
+const INTERVAL: Duration = Duration::from_millis(250);
 
 /// A glimpse of a running tournament or server.
 #[derive(Clone, Debug)]
@@ -41,4 +44,31 @@ impl Progress {
         }
         Self { games: tally.games(), total, standing, notices }
     }
+}
+
+/// Runs each job on a thread, and calls `glimpse` on this one at intervals and when all are done.
+/// A thread that cannot start is reported to `fail`, which must make the others stop.
+pub(crate) fn watch_over(
+    jobs: impl IntoIterator<Item = impl FnOnce() + Send>,
+    mut glimpse: impl FnMut(),
+    fail: impl FnOnce(Error),
+) {
+    thread::scope(|scope| {
+        // Nothing is sent: the channel closes when the last job drops its end.
+        let (working, all_done) = mpsc::channel::<()>();
+        let spawned = jobs.into_iter().try_for_each(|job| {
+            let working = working.clone();
+            let job = move || {
+                job();
+                drop(working);
+            };
+            thread::Builder::new().spawn_scoped(scope, job).map(drop)
+        });
+        drop(working);
+        spawned.map_err(Error::system("start a thread")).unwrap_or_else(fail);
+        while all_done.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            glimpse();
+        }
+    });
+    glimpse();
 }

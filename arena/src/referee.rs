@@ -57,12 +57,17 @@ impl Referee {
     }
 
     /// Gets a move from the side to move, who sits in `seat`, and plays it.
-    pub fn ask(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
+    fn ask(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
         let side = self.game.position().to_move();
         if !seat.is_asked_when_blocked() && !self.game.position().can_place(side) {
             return Ok(self.play(Move::Pass.into())?);
         }
-        let clock = &mut self.clocks[side];
+        self.question(seat)
+    }
+
+    /// Asks `seat` for the next move even if it is blocked or the game is over, and plays it.
+    pub fn question(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
+        let clock = &mut self.clocks[Side::BOTH[self.codes.len() % 2]];
         let (game, codes, opening) = (&self.game, &self.codes[..], self.opening);
         let mut watch = Stopwatch::new(clock.limit());
         let answer = seat

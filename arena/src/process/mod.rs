@@ -13,7 +13,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, fmt, thread};
 
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
@@ -130,6 +130,23 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
+    }
+}
+
+impl Exit {
+    /// Whether it came of a signal that people and schedulers stop programs with.
+    pub fn was_asked_for(self) -> bool {
+        use Signal::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
+        matches!(self, Self::Signal(SIGHUP | SIGINT | SIGKILL | SIGTERM))
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status(code) => write!(f, "it exited with status {code}"),
+            Self::Signal(signal) => write!(f, "it was killed by {signal}"),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! `kado report`: what the games of one or more result folders show.
 
+mod html;
 mod json;
 mod merge;
 mod tables;

@@ -6,6 +6,7 @@ mod game_set;
 mod manifest;
 mod reader;
 mod record;
+mod resume;
 
 pub(crate) use folder::Folder;
 pub(crate) use game_set::GameSet;

@@ -98,7 +98,7 @@ impl GtpPlayer {
                 self.order(link, watch, Command::Play(Side::BOTH[ply % 2], placement))?;
             }
         }
-        let side = turn.game.position().to_move();
+        let side = Side::BOTH[turn.codes.len() % 2];
         if let Some(remaining) = turn.remaining {
             self.tell_time_left(link, watch, side, remaining)?;
         }

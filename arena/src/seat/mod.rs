@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use kado_protocol::gpcc::Code;
 use kado_rules::{Game, Rules};
-use nix::sys::signal::Signal;
 
 pub(crate) use gpcc::GpccPlayer;
 use gtp::GtpPlayer;
@@ -23,6 +22,8 @@ use crate::results::End;
 
 /// How long a player that was told to leave has to do so.
 const LEAVING_TIME: Duration = Duration::from_millis(250);
+/// The same in a check, where staying is a fault.
+const EXIT_TIME: Duration = Duration::from_secs(3);
 /// How long a player that closed its output has to show how it ended.
 const DYING_TIME: Duration = Duration::from_millis(500);
 /// A scheduler stops a job by signalling all its processes, in any order. So a crash counts only
@@ -124,6 +125,33 @@ impl Seat {
         }
     }
 
+    /// Dismisses the player, and holds it to the protocol as it leaves.
+    pub fn see_off(mut self) -> Result<(), Halt> {
+        self.dismiss();
+        let owes_silence = matches!(self.player, Player::Gpcc(_));
+        let last_words = self.link.receive(&mut Stopwatch::new(LEAVING_TIME), |bytes| {
+            if owes_silence && !bytes.trim_ascii().is_empty() {
+                return Err(Fault::illegal("it answered the 9 that ends the game"));
+            }
+            Ok(None::<()>)
+        });
+        match last_words {
+            Err(Halt::Fault(fault)) if fault.end == End::Illegal => return Err(self.convict(fault)),
+            Err(Halt::Interrupted) => return Err(Halt::Interrupted),
+            _ => {}
+        }
+        // A client may rightly go on to look for its next game.
+        let process = self.process.0.take().filter(|_| !self.link.is_socket());
+        drop(self);
+        let Some(remains) = process.map(|process| process.end(EXIT_TIME)) else { return Ok(()) };
+        let cause = match remains.exit {
+            Some(Exit::Status(0)) => return Ok(()),
+            Some(exit) => format!("at the end of the game {exit}"),
+            None => "it kept running after the end of the game, with its input closed".to_owned(),
+        };
+        Err(Fault { end: End::Crash, cause, stderr: remains.stderr }.into())
+    }
+
     /// Ends a player that is at fault, and adds what its process leaves behind.
     pub fn convict(&mut self, fault: Fault) -> Halt {
         convict(fault, self.process.0.take(), self.link.interrupt())
@@ -136,17 +164,9 @@ fn convict(mut fault: Fault, process: Option<Process>, interrupt: &Interrupt) ->
     if let Some(process) = process {
         let remains = process.end(if crashed { DYING_TIME } else { Duration::ZERO });
         fault.stderr = remains.stderr;
-        match remains.exit.filter(|_| crashed) {
-            Some(Exit::Status(code)) => fault.cause = format!("it exited with status {code}"),
-            Some(Exit::Signal(signal)) => {
-                fault.cause = format!("it was killed by {signal}");
-                if [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL, Signal::SIGHUP]
-                    .contains(&signal)
-                {
-                    doubt = SIGNAL_DOUBT;
-                }
-            }
-            None => {}
+        if let Some(exit) = remains.exit.filter(|_| crashed) {
+            fault.cause = exit.to_string();
+            doubt = if exit.was_asked_for() { SIGNAL_DOUBT } else { doubt };
         }
     }
     if interrupt.comes_within(doubt) { Halt::Interrupted } else { fault.into() }

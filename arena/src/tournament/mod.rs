@@ -1,14 +1,12 @@
 //! `kado match`: a schedule of games, played on several threads into a result folder.
 
 mod queue;
-mod resume;
 mod run;
 mod schedule;
 mod worker;
 
 use std::path::Path;
 
-pub(crate) use resume::grow;
 pub(crate) use schedule::Schedule;
 pub use schedule::{BadShard, Shard};
 
@@ -51,8 +49,8 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    /// Plays the games that `folder` lacks. `watch` is called once the folder is accepted, and then
-    /// several times a second; no game ever waits for it.
+    /// Plays the games that `folder` lacks. `watch` is called several times a second from when
+    /// the first game begins; no game ever waits for it.
     pub fn run(&self, folder: &Path, mut watch: impl FnMut(Progress)) -> Result<(), Error> {
         let (mut played, mut tally) = (GameSet::default(), Tally::default());
         tally.enter(self.entrants.iter().map(|entrant| entrant.name.as_str()));
@@ -69,7 +67,7 @@ impl Tournament {
             self.entrants.iter().map(|entrant| Launcher::new(entrant, &self.conditions)).collect();
         let mut manifest = self.manifest(&launchers, seed);
         if let Some(earlier) = earlier {
-            let grown = grow(earlier, &manifest, |name| tally.has_played(name));
+            let grown = earlier.grown_to(&manifest, |name| tally.has_played(name));
             manifest = grown.map_err(|reason| folder.refuse(reason))?;
         }
         folder.describe(&manifest)?;
@@ -81,7 +79,7 @@ impl Tournament {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let unplayed = schedule.fixtures(shard).filter(|fixture| !played.contains(fixture.game));
         let (openings, rules) = (self.openings.shuffled(seed), self.conditions.rules);
-        let field = Field { launchers, openings, rules, seed };
+        let field = Field { launchers, openings, rules, seed, has_begun: false.into() };
         let queue = Queue::new(unplayed, tally, self.sprt);
         Run::new(self, &field, &folder, manifest, queue, schedule.games(shard)).play(&mut watch)
     }

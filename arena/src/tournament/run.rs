@@ -1,7 +1,7 @@
 //! The threads of a running tournament: workers that play, and one that watches.
 
-use std::sync::{Condvar, Mutex, PoisonError, mpsc};
-use std::thread;
+use std::sync::atomic::Ordering;
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Tournament;
 use super::queue::{Order, Queue};
@@ -44,34 +44,18 @@ impl<'a> Run<'a> {
     }
 
     pub fn play(&self, watch: &mut impl FnMut(Progress)) -> Result<(), Error> {
-        watch(self.progress());
         let to_play = self.total.saturating_sub(lock(&self.state).queue.tally.games());
         if to_play > 0 {
             self.try_each_entrant();
         }
-        thread::scope(|scope| {
-            // Nothing is sent: the channel closes when the last worker drops its end.
-            let (working, all_done) = mpsc::channel::<()>();
-            for _ in 0..to_play.min(self.plan.concurrency as u64) {
-                let working = working.clone();
-                let spawned = thread::Builder::new().spawn_scoped(scope, move || {
-                    self.work();
-                    drop(working);
-                });
-                if let Err(error) = spawned {
-                    self.fail(Error::system("start a thread")(error), None);
-                    break;
-                }
-            }
-            drop(working);
-            while all_done.recv_timeout(progress::INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout)
-            {
-                self.save();
+        let workers = (0..to_play.min(self.plan.concurrency as u64)).map(|_| || self.work());
+        let glimpse = || {
+            self.folder.sync().unwrap_or_else(|error| self.fail(error, None));
+            if self.field.has_begun.load(Ordering::Relaxed) {
                 watch(self.progress());
             }
-        });
-        self.save();
-        watch(self.progress());
+        };
+        progress::watch_over(workers, glimpse, |error| self.fail(error, None));
         lock(&self.state).error.take().map_or(Ok(()), Err)
     }
 
@@ -141,12 +125,6 @@ impl<'a> Run<'a> {
         if let Err(error) = outcome {
             state.error.get_or_insert(error);
             self.plan.conditions.interrupt.raise();
-        }
-    }
-
-    fn save(&self) {
-        if let Err(error) = self.folder.sync() {
-            self.fail(error, None);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Playing one game of the schedule after another, with at most two engines alive.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use kado_rules::{BySide, Game, Rules, Side, Start};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -17,6 +19,8 @@ pub(super) struct Field<'a> {
     pub openings: Openings,
     pub rules: Rules,
     pub seed: u64,
+    /// Whether two players have been seated yet.
+    pub has_begun: AtomicBool,
 }
 
 pub(super) struct Worker<'a> {
@@ -45,6 +49,7 @@ impl<'a> Worker<'a> {
 
         let mut first = self.seat(fixture, Side::First)?;
         let mut second = self.seat(fixture, Side::Second)?;
+        self.field.has_begun.store(true, Ordering::Relaxed);
         let launchers = players.map(|entrant| &self.field.launchers[entrant]);
         let referee =
             Referee::new(self.field.opening(fixture), BySide(launchers.map(Launcher::clock)));

@@ -1,8 +1,8 @@
 //! `kado match`.
 
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
 use anyhow::{Context, bail};
 use clap::value_parser;
@@ -69,7 +69,9 @@ pub struct Args {
     concurrency: Option<u16>,
 
     /// Play only this share of the pairs, for `kado report` to merge
-    #[arg(long, value_name = "I/N")]
+    ///
+    /// I counts from 1. In a Kubernetes Indexed Job, job/N takes it from the pod's index.
+    #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<Shard>,
 
     /// Stop when the first engine is shown to lead by ELO1, or by only ELO0 (normalised Elo)
@@ -103,13 +105,7 @@ impl Args {
                 let _ = session.print_result(self.json);
                 bail!("interrupted; to resume: {}", session.resume)
             }
-            Err(error @ Error::File { .. }) if session.has_begun() => {
-                Err(error).context("the run has stopped, and the same command resumes it")
-            }
-            Err(error) => {
-                session.discard_if_empty();
-                Err(error.into())
-            }
+            Err(error) => Err(session.explain(error)),
         }
     }
 
@@ -197,4 +193,12 @@ impl Args {
         }
         lines
     }
+}
+
+/// Kubernetes counts from 0, and an image with no shell cannot add 1.
+fn shard(text: &str) -> anyhow::Result<Shard> {
+    let Some(count) = text.strip_prefix("job/") else { return Ok(text.parse()?) };
+    let index = env::var("JOB_COMPLETION_INDEX").ok().and_then(|index| index.parse::<u32>().ok());
+    let index = index.context("job/N needs the JOB_COMPLETION_INDEX of an Indexed Job")?;
+    Ok(format!("{}/{count}", u64::from(index) + 1).parse()?)
 }

@@ -1,14 +1,18 @@
 //! Running and reporting tournaments.
 
+mod check;
 mod conditions;
 mod r#match;
 mod report;
+mod serve;
 mod session;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Match(Box<r#match::Args>),
+    Serve(serve::Args),
     Report(report::Args),
+    Check(check::Args),
     /// Run one engine for a referee
     #[command(name = kado_arena::KEEP_COMMAND, hide = true)]
     Keep {
@@ -20,7 +24,9 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Match(args) => args.run(),
+            Self::Serve(args) => args.run(),
             Self::Report(args) => args.run(),
+            Self::Check(args) => args.run(),
             Self::Keep { referee } => std::process::exit(kado_arena::keep(referee)?.into()),
         }
     }

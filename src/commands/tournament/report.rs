@@ -1,8 +1,10 @@
 //! `kado report`.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
+use atomic_write_file::AtomicWriteFile;
 use kado_arena::Report;
 use kado_arena::stats::Sprt;
 
@@ -22,6 +24,10 @@ pub struct Args {
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
 
+    /// Also write one self-contained page, with charts and every game on a board
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -29,10 +35,26 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let report = Report::read(&self.folders, self.sprt)?;
+        let (report, page) = match &self.html {
+            Some(_) => Report::read_with_page(&self.folders, self.sprt)?,
+            None => (Report::read(&self.folders, self.sprt)?, String::new()),
+        };
         if self.sprt.is_some() && report.players() > 2 {
             bail!(WrongCall(format!("--sprt compares two engines, not {}", report.players())));
         }
+        if let Some(path) = &self.html {
+            save(path, &page).with_context(|| format!("cannot write {}", path.display()))?;
+        }
         if self.json { output::json(&report) } else { output::line(report) }
     }
+}
+
+/// Replaces a file whole or not at all. A device or a pipe cannot be replaced, only written to.
+fn save(path: &Path, page: &str) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return std::fs::write(path, page);
+    }
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(page.as_bytes())?;
+    file.commit()
 }

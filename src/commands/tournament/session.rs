@@ -7,7 +7,7 @@ use std::{env, fs, slice};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
-use kado_arena::{Progress, Report};
+use kado_arena::{Error, Progress, Report};
 
 use crate::common::output;
 
@@ -20,7 +20,7 @@ pub struct Session {
     /// The command line that goes on with this run.
     pub resume: String,
     folder_is_new: bool,
-    /// Said once the folder is accepted.
+    /// Said once play begins, so that a run that cannot begin says only why.
     opening_lines: Vec<String>,
     bar: Option<ProgressBar>,
     last_logged: (Instant, u64),
@@ -52,7 +52,6 @@ impl Session {
     pub fn show(&mut self, Progress { games, total, standing, notices }: Progress) {
         let bar = self.bar.get_or_insert_with(|| {
             self.last_logged.1 = games;
-            self.opening_lines.extend((games > 0).then(|| format!("Going on after game {games}.")));
             new_bar(games, total)
         });
         bar.set_position(games);
@@ -70,7 +69,6 @@ impl Session {
         }
     }
 
-    /// Whether the folder was accepted, so that the same command can go on with it.
     pub fn has_begun(&self) -> bool {
         self.bar.is_some()
     }
@@ -84,16 +82,22 @@ impl Session {
             object["folder"] = self.folder.to_string_lossy().into();
             output::json(&object)
         } else {
-            output::line(format_args!("{report}\n\nThe games are in {}", self.folder.display()))
+            let (folder, resume) = (self.folder.display(), &self.resume);
+            output::line(format_args!("{report}\n\nThe games are in {folder}. To resume: {resume}"))
         }
     }
 
-    /// After a failure, removes a folder that was made for this run and holds no game.
-    pub fn discard_if_empty(&self) {
+    /// The error that ends the program. A folder made for this run goes too, if it has no game.
+    pub fn explain(&self, error: Error) -> anyhow::Error {
         let games = fs::metadata(self.folder.join("games.jsonl"));
         if self.folder_is_new && !games.is_ok_and(|games| games.len() > 0) {
             let _ = fs::remove_dir_all(&self.folder).and_then(|()| fs::remove_dir(DEFAULT_PARENT));
         }
+        if self.has_begun() && matches!(error, Error::File { .. }) {
+            return anyhow::Error::from(error)
+                .context("stopped, until the same command resumes it");
+        }
+        error.into()
     }
 
     fn clear_bar(&self) {

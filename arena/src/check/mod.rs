@@ -1,0 +1,120 @@
+//! `kado check`: finding where a program breaks its protocol.
+
+mod house;
+mod trial;
+
+use std::fmt;
+
+use kado_rules::{BySide, Game};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::fault::{Fault, Halt};
+use crate::link::{Probe, Transcript};
+use crate::referee::Referee;
+use crate::seat::{Briefing, Launcher};
+use crate::text::printable;
+use crate::{Conditions, Entrant, Error, TimeControl};
+use house::Aim;
+use trial::{Seen, TRIALS, Trial};
+
+/// After this many failures the rest would mostly repeat them.
+const MAX_FAILURES: usize = 3;
+const STDERR_LINES: usize = 8;
+
+/// How one trial went. It displays as a paragraph for the program's author.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    title: &'static str,
+    outcome: Result<Option<&'static str>, Fault>,
+    transcript: Vec<String>,
+}
+
+/// Takes `entrant` through the trials, and hands each finding to `tell` as it is made. The program
+/// is held to the clock of `conditions`, and told of the clock `announced`.
+pub fn check(
+    entrant: &Entrant,
+    conditions: &Conditions,
+    announced: TimeControl,
+    seed: u64,
+    mut tell: impl FnMut(Finding),
+) -> Result<(), Error> {
+    let launcher = Launcher::new(entrant, conditions);
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let rules = conditions.rules;
+    let mut failures = 0;
+    for trial in TRIALS {
+        if trial.aim == Aim::PassByChoice && !rules.allows_pass_by_choice() {
+            continue;
+        }
+        let transcript = Transcript::default();
+        let probe = Probe { transcript: transcript.clone(), split: trial.split };
+        let briefing = Briefing { rules, clock: announced, seed: rng.next_u32() >> 1 };
+        let started = launcher.start(briefing, Some(probe));
+        let never_starts = started.is_err() && trial.title == TRIALS[0].title;
+        let played = started.and_then(|mut seat| {
+            let mut referee =
+                Referee::new(Game::new(rules, trial.start), BySide([launcher.clock(); 2]));
+            let greeted = trial::scrutinise_rest(&seat).map_err(Halt::from);
+            match greeted.and_then(|()| trial.play(&mut referee, &mut seat, &mut rng)) {
+                Ok(seen) => seat.see_off().map(|()| seen),
+                Err(Halt::Fault(fault)) => Err(seat.convict(fault)),
+                Err(Halt::Interrupted) => Err(Halt::Interrupted),
+            }
+        });
+        let outcome = match played {
+            Ok(seen) => Ok(remark(trial, seen)),
+            Err(Halt::Fault(fault)) => Err(fault),
+            Err(Halt::Interrupted) => return Err(Error::Interrupted),
+        };
+        failures += usize::from(outcome.is_err());
+        let title = if never_starts { "starting" } else { trial.title };
+        tell(Finding { title, outcome, transcript: transcript.lines() });
+        if never_starts || failures == MAX_FAILURES {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn remark(trial: Trial, seen: Seen) -> Option<&'static str> {
+    match trial.aim {
+        _ if seen.pass_by_choice => Some("it passed although it could place, which GPCC forfeits"),
+        Aim::Block if !seen.forced_pass => Some("it was never blocked in this game"),
+        Aim::BeBlocked if !seen.house_pass => Some("its opponent was never blocked in this game"),
+        _ => None,
+    }
+}
+
+impl Finding {
+    /// What went wrong and when, on one line.
+    pub fn fault(&self) -> Option<String> {
+        let fault = self.outcome.as_ref().err()?;
+        Some(printable(&format!("{}: {}", self.title, fault.cause)))
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fault = match &self.outcome {
+            Ok(None) => return write!(f, "ok      {}", self.title),
+            Ok(Some(remark)) => return write!(f, "ok      {}; {remark}", self.title),
+            Err(fault) => fault,
+        };
+        write!(f, "FAILED  {}", self.fault().unwrap_or_default())?;
+        let stderr: Vec<String> = fault.stderr.lines().map(printable).collect();
+        for (heading, lines) in [
+            ("The last bytes exchanged:", &self.transcript[..]),
+            (
+                "The end of its standard error:",
+                &stderr[stderr.len().saturating_sub(STDERR_LINES)..],
+            ),
+        ] {
+            if !lines.is_empty() {
+                write!(f, "\n        {heading}")?;
+                lines.iter().try_for_each(|line| write!(f, "\n          {line}"))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The games of a check.
+
+use kado_protocol::gpcc::Code;
+use kado_rules::{Move, Side, Start};
+use rand::Rng;
+
+use super::house::{self, Aim};
+use crate::fault::{Fault, Halt};
+use crate::referee::Referee;
+use crate::results::End;
+use crate::seat::Seat;
+
+/// One game between the program and the house.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trial {
+    pub title: &'static str,
+    /// The program's side.
+    pub side: Side,
+    /// The first mover's start cell.
+    pub start: Start,
+    pub aim: Aim,
+    /// Whether messages arrive a byte at a time.
+    pub split: bool,
+    /// The referee ends the game after this many moves.
+    pub plies: usize,
+}
+
+const fn whole_game(title: &'static str, side: Side, start: Start, aim: Aim) -> Trial {
+    Trial { title, side, start, aim, split: false, plies: usize::MAX }
+}
+
+pub(super) const TRIALS: [Trial; 9] = {
+    use Side::{First, Second};
+    use Start::{BottomRight, TopLeft};
+    [
+        whole_game("moving first, from 55", First, TopLeft, Aim::Nothing),
+        whole_game("moving second, from aa", Second, TopLeft, Aim::Nothing),
+        whole_game("moving first, from aa", First, BottomRight, Aim::Nothing),
+        whole_game("moving second, from 55", Second, BottomRight, Aim::Nothing),
+        Trial {
+            split: true,
+            plies: 8,
+            ..whole_game("split messages", Second, TopLeft, Aim::Nothing)
+        },
+        whole_game("passes by a blocked opponent", First, TopLeft, Aim::BeBlocked),
+        whole_game("an opponent that passes, then places again", First, TopLeft, Aim::PassByChoice),
+        whole_game("passing when blocked", Second, TopLeft, Aim::Block),
+        Trial {
+            plies: 4,
+            ..whole_game("the end in place of a prompt", First, TopLeft, Aim::Nothing)
+        },
+    ]
+};
+
+/// What a game showed, besides that nothing went wrong.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seen {
+    pub house_pass: bool,
+    pub forced_pass: bool,
+    pub pass_by_choice: bool,
+}
+
+impl Trial {
+    /// Like the contest host, this asks on until both sides have passed, even if neither can place.
+    pub fn play(
+        self,
+        referee: &mut Referee,
+        seat: &mut Seat,
+        rng: &mut impl Rng,
+    ) -> Result<Seen, Halt> {
+        let (mut seen, mut passes) = (Seen::default(), 0);
+        for ply in 0..self.plies {
+            let position = *referee.game().position();
+            if passes == 2 || position.is_called_off() {
+                break;
+            }
+            let is_programs_turn = Side::BOTH[ply % 2] == self.side;
+            let code = if is_programs_turn {
+                match referee.question(seat) {
+                    Err(Halt::Fault(fault)) if fault.end == End::Resign => break,
+                    answer => scrutinise(answer?, seat)?,
+                }
+            } else {
+                referee.play(house::choose(&position, ply, self.aim, rng))?
+            };
+            if code.mv() == Move::Pass {
+                passes += 1;
+                *match (is_programs_turn, position.can_place(self.side)) {
+                    (false, _) => &mut seen.house_pass,
+                    (true, false) => &mut seen.forced_pass,
+                    (true, true) => &mut seen.pass_by_choice,
+                } = true;
+            } else {
+                passes = 0;
+            }
+        }
+        Ok(seen)
+    }
+}
+
+/// Finds what a referee lets pass, but the contest host or the next answer would not.
+fn scrutinise(code: Code, seat: &Seat) -> Result<Code, Fault> {
+    if !code.suits_contest_host() {
+        let cause = "it answered with capitals or ----, where the contest host takes only lower \
+                     case and 0000";
+        return Err(Fault::illegal(cause));
+    }
+    scrutinise_rest(seat).map(|()| code)
+}
+
+pub(super) fn scrutinise_rest(seat: &Seat) -> Result<(), Fault> {
+    match &seat.unread()[..seat.unread().len().min(40)] {
+        [] => Ok(()),
+        extra => Err(Fault::illegal(format!(
+            "it sent \"{}\" after its answer, which would be read as the next one",
+            extra.escape_ascii()
+        ))),
+    }
+}

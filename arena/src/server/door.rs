@@ -1,0 +1,139 @@
+//! Connections that are not yet in a game. One thread serves them all, so a client that says
+//! nothing costs a descriptor and no more.
+
+use std::collections::VecDeque;
+use std::io::ErrorKind;
+use std::net::{IpAddr, TcpListener};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+use std::{iter, mem, thread};
+
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::socket::{Backlog, listen};
+
+use super::Server;
+use super::lobby::TeamKey;
+use crate::Error;
+use crate::fault::Fault;
+use crate::interrupt::GLANCE;
+use crate::link::{Link, wait_for};
+use crate::seat::{GpccPlayer, Seat};
+
+/// The most that is read from a client before its game. Any more stays in the system's buffer.
+const MAX_UNASKED: usize = 1024;
+/// When the server is full, a client that has been silent this long makes room.
+const CROWDED_HELLO: Duration = Duration::from_secs(1);
+
+/// What happens at the door.
+pub(super) trait Host {
+    /// A client has said hello.
+    fn welcome(&self, id: &str, host: IpAddr) -> TeamKey;
+    /// A client has gone without a game; one that had said hello is `team`.
+    fn miss(&self, team: Option<TeamKey>, host: IpAddr, cause: &str);
+}
+
+struct Client {
+    link: Link,
+    player: GpccPlayer,
+    host: IpAddr,
+    since: Instant,
+    bytes_read: usize,
+    team: Option<TeamKey>,
+}
+
+pub(super) struct Door<'a> {
+    server: &'a Server,
+    listener: TcpListener,
+    /// The oldest first.
+    clients: VecDeque<Client>,
+}
+
+impl<'a> Door<'a> {
+    pub fn new(server: &'a Server, listener: TcpListener) -> Result<Self, Error> {
+        listener.set_nonblocking(true).map_err(Error::system("listen"))?;
+        listen(&listener, Backlog::MAXCONN).map_err(Error::system("listen"))?;
+        // A sparring partner takes three more descriptors. If the limit stays, clients queue.
+        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+            let wanted = 4 * server.max_clients as u64 + 64;
+            let _ = setrlimit(Resource::RLIMIT_NOFILE, wanted.clamp(soft, hard), hard);
+        }
+        Ok(Self { server, listener, clients: VecDeque::new() })
+    }
+
+    /// Waits a moment for news, and deals with it. `playing` clients are in games.
+    pub fn attend(&mut self, playing: usize, host: &impl Host) {
+        let room = self.server.max_clients.saturating_sub(playing);
+        let is_open = self.clients.len() < room || self.idlest().is_some();
+        let heeded = self.clients.iter().filter(|client| client.is_heeded());
+        let sources = heeded.map(|client| client.link.as_fd());
+        let sources: Vec<_> = sources.chain(is_open.then(|| self.listener.as_fd())).collect();
+        let mut ready = wait_for(&sources, GLANCE.as_millis() as u8).into_iter();
+
+        for mut client in mem::take(&mut self.clients) {
+            let has_news = client.is_heeded() && ready.next() == Some(true);
+            match self.hear(&mut client, has_news, host) {
+                Ok(()) => self.clients.push_back(client),
+                Err(fault) => host.miss(client.team, client.host, &fault.cause),
+            }
+        }
+        if ready.next() == Some(true) {
+            if self.clients.len() >= room
+                && let Some(idle) = self.idlest().and_then(|at| self.clients.remove(at))
+            {
+                host.miss(None, idle.host, "it was silent while the server was full");
+            }
+            let free = room.saturating_sub(self.clients.len());
+            let arrivals: Vec<_> = iter::from_fn(|| self.accept()).take(free).collect();
+            self.clients.extend(arrivals);
+        }
+    }
+
+    /// Hands over a waiting team's connection.
+    pub fn call(&mut self, team: TeamKey) -> Option<Seat> {
+        let at = self.clients.iter().position(|client| client.team == Some(team))?;
+        self.clients.remove(at).map(|client| Seat::client(client.player, client.link))
+    }
+
+    fn hear(&self, client: &mut Client, has_news: bool, host: &impl Host) -> Result<(), Fault> {
+        let is_overdue = client.team.is_none()
+            && client.since.elapsed() > self.server.conditions.allowances.start;
+        if !has_news && !is_overdue {
+            return Ok(());
+        }
+        let mut buffer = [0; MAX_UNASKED];
+        let count = client.link.read_now(&mut buffer)?;
+        client.bytes_read += count;
+        if client.team.is_some() {
+            client.player.hear(&buffer[..count]);
+        } else if let Some(id) = client.player.hear_hello(&buffer[..count])? {
+            client.team = Some(host.welcome(&id.to_string(), client.host));
+        } else if is_overdue || !client.is_heeded() {
+            return Err(Fault::illegal("it did not answer the hello"));
+        }
+        Ok(())
+    }
+
+    fn accept(&self) -> Option<Client> {
+        let accepted = self.listener.accept().inspect_err(|error| {
+            // Out of descriptors, the listener stays readable, and this thread would spin.
+            if error.kind() != ErrorKind::WouldBlock {
+                thread::sleep(GLANCE);
+            }
+        });
+        let (stream, address) = accepted.ok()?;
+        let mut link = Link::socket(stream, self.server.conditions.interrupt.clone()).ok()?;
+        let player = GpccPlayer::hail(&mut link, self.server.dialect).ok()?;
+        let host = address.ip().to_canonical();
+        Some(Client { link, player, host, since: Instant::now(), bytes_read: 0, team: None })
+    }
+
+    fn idlest(&self) -> Option<usize> {
+        self.clients.iter().position(|it| it.team.is_none() && it.since.elapsed() > CROWDED_HELLO)
+    }
+}
+
+impl Client {
+    fn is_heeded(&self) -> bool {
+        self.bytes_read < MAX_UNASKED
+    }
+}

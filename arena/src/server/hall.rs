@@ -1,0 +1,192 @@
+//! The threads of a running server: one at the door, one for each game, and one that watches.
+
+use std::net::IpAddr;
+use std::sync::Mutex;
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
+
+use kado_rules::{BySide, Game};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::Server;
+use super::door::{Door, Host};
+use super::lobby::{Lobby, Meeting, TeamKey};
+use crate::clock::Clock;
+use crate::progress::{self, Progress};
+use crate::referee::Referee;
+use crate::report::Tally;
+use crate::results::{Folder, GameRecord};
+use crate::seat::{Launcher, Seat};
+use crate::text::printable;
+use crate::{Error, lock};
+
+/// How long a team has to come back before its twin is let go too.
+const HEAD_START: Duration = Duration::from_millis(200);
+/// The most notices between two glimpses, so that no client can fill the log.
+const MAX_NOTICES: usize = 20;
+
+pub(super) struct Hall<'a> {
+    server: &'a Server,
+    folder: &'a Folder,
+    partner: Option<Launcher<'a>>,
+    state: Mutex<State>,
+}
+
+struct State {
+    lobby: Lobby,
+    tally: Tally,
+    last_game: u64,
+    under_way: usize,
+    seeds: ChaCha8Rng,
+    notices: Vec<String>,
+    /// The first failure, which stops the server.
+    error: Option<Error>,
+}
+
+impl<'a> Hall<'a> {
+    pub fn new(
+        server: &'a Server,
+        folder: &'a Folder,
+        partner: Option<Launcher<'a>>,
+        lobby: Lobby,
+        tally: Tally,
+        last_game: u64,
+    ) -> Self {
+        let seeds = ChaCha8Rng::seed_from_u64(server.seed.wrapping_add(last_game));
+        let state = State {
+            lobby,
+            tally,
+            last_game,
+            under_way: 0,
+            seeds,
+            notices: Vec::new(),
+            error: None,
+        };
+        Self { server, folder, partner, state: Mutex::new(state) }
+    }
+
+    pub fn serve(&self, door: Door<'_>, watch: &mut impl FnMut(Progress)) -> Result<(), Error> {
+        let mut glimpse = || {
+            self.folder.sync().unwrap_or_else(|error| self.fail(error));
+            let mut state = lock(&self.state);
+            let notices = std::mem::take(&mut state.notices);
+            let progress = Progress::new(&state.tally, self.server.games, None, notices);
+            drop(state);
+            watch(progress);
+        };
+        glimpse();
+        let keep_door = || thread::scope(|scope| self.keep_door(door, scope));
+        progress::watch_over([keep_door], glimpse, |error| self.fail(error));
+        lock(&self.state).error.take().map_or(Ok(()), Err)
+    }
+
+    fn keep_door<'scope>(&'scope self, mut door: Door<'_>, scope: &'scope Scope<'scope, '_>) {
+        let clients_a_game = if self.partner.is_some() { 1 } else { 2 };
+        let wanted = self.server.games.unwrap_or(u64::MAX);
+        while !self.server.conditions.interrupt.is_raised() {
+            let state = lock(&self.state);
+            let (finished, under_way) = (state.tally.games(), state.under_way);
+            drop(state);
+            if finished >= wanted {
+                return;
+            }
+            door.attend(under_way * clients_a_game, self);
+            while let Some((meeting, seed)) = self.begin(wanted) {
+                let clients = meeting.teams.map(|team| door.call(team));
+                let game = move || {
+                    self.host(meeting, clients, seed).unwrap_or_else(|error| self.fail(error));
+                };
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, game) {
+                    self.fail(Error::system("start a thread")(error));
+                }
+            }
+        }
+    }
+
+    /// The next game that may begin, with a seed for the sparring partner.
+    fn begin(&self, wanted: u64) -> Option<(Meeting, u32)> {
+        let mut state = lock(&self.state);
+        let has_room = state.under_way < self.server.concurrency
+            && state.tally.games() + (state.under_way as u64) < wanted;
+        let meeting = has_room.then(|| state.lobby.next_meeting(Instant::now()))??;
+        state.under_way += 1;
+        Some((meeting, state.seeds.next_u32() >> 1))
+    }
+
+    /// Plays one game. The seat that has no client is the sparring partner's.
+    fn host(&self, meeting: Meeting, clients: [Option<Seat>; 2], seed: u32) -> Result<(), Error> {
+        let conditions = &self.server.conditions;
+        let _reserved = self.partner.as_ref().and_then(Launcher::reserve);
+        let [first, second] = clients.map(|client| match (client, &self.partner) {
+            (Some(client), _) => Ok(client),
+            (None, Some(partner)) => partner.seat(None, seed),
+            (None, None) => unreachable!("a team waits only while its client is at the door"),
+        });
+        let (mut first, mut second) = (first?, second?);
+        let names = meeting.teams.map(|team| lock(&self.state).lobby.name(team).to_owned());
+        let clocks = BySide([Clock::new(conditions.clock, conditions.allowances); 2]);
+        let record = Referee::new(Game::new(conditions.rules, meeting.start), clocks)
+            .run(BySide([&mut first, &mut second]), [&names[0], &names[1]])?;
+        self.finish(meeting, record)?;
+        self.release(meeting.teams, [first, second]);
+        Ok(())
+    }
+
+    fn finish(&self, meeting: Meeting, record: GameRecord) -> Result<(), Error> {
+        let mut state = lock(&self.state);
+        let hosts = Some(meeting.teams.map(|team| state.lobby.host(team)));
+        let record =
+            GameRecord { game: state.last_game + 1, pair: Some(meeting.pair), hosts, ..record };
+        self.folder.append(&record)?;
+        state.last_game += 1;
+        state.under_way -= 1;
+        state.lobby.record(&record);
+        state.tally.add(0, &record);
+        state.notices.extend(record.forfeit_notice());
+        Ok(())
+    }
+
+    /// Frees each name just before its client hears of the end. Twins are let go one at a time, so
+    /// that each finds only its own name free when it comes back.
+    fn release(&self, teams: [TeamKey; 2], [first, second]: [Seat; 2]) {
+        lock(&self.state).lobby.leave(teams[0], Instant::now());
+        drop(first);
+        let (began, are_twins) = (Instant::now(), lock(&self.state).lobby.are_twins(teams));
+        while are_twins && began.elapsed() < HEAD_START && lock(&self.state).lobby.is_away(teams[0])
+        {
+            thread::sleep(HEAD_START / 40);
+        }
+        lock(&self.state).lobby.leave(teams[1], Instant::now());
+        drop(second);
+    }
+
+    /// An interrupt is how a server is meant to end, and no failure.
+    fn fail(&self, error: Error) {
+        if !matches!(error, Error::Interrupted) {
+            lock(&self.state).error.get_or_insert(error);
+        }
+        self.server.conditions.interrupt.raise();
+    }
+}
+
+impl Host for Hall<'_> {
+    fn welcome(&self, id: &str, host: IpAddr) -> TeamKey {
+        let mut state = lock(&self.state);
+        let team = state.lobby.arrive(id, host, Instant::now());
+        tracing::info!("{} is waiting, from {host}", state.lobby.name(team));
+        team
+    }
+
+    fn miss(&self, team: Option<TeamKey>, host: IpAddr, cause: &str) {
+        let mut state = lock(&self.state);
+        if let Some(team) = team {
+            state.lobby.leave(team, Instant::now());
+        }
+        if state.notices.len() < MAX_NOTICES {
+            let who = team.map_or("a client", |team| state.lobby.name(team));
+            let notice = printable(&format!("{who} from {host} got no game: {cause}"));
+            state.notices.push(notice);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! `kado serve`.
+
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{io, thread};
+
+use anyhow::Context;
+use clap::value_parser;
+use kado_arena::{Error, Server};
+use kado_protocol::Address;
+
+use super::conditions::{self, RefereeArgs};
+use super::session::Session;
+use crate::common::thinking::ThinkingArgs;
+
+/// The contest host's limit.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+
+/// Run a match server for clients of the match protocol
+///
+/// Each connection plays one game. The three time options are the clock that the server enforces,
+/// by default 1s a move. The other thinking options go to --opponent, in KADO_… variables.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kado serve --listen 0.0.0.0:10000 --out results/contest
+  kado serve --listen 10000 --opponent \"kado gtp --level 3\" --games 20")]
+pub struct Args {
+    /// HOST:PORT, or a port alone for this machine; port 0 takes any that is free
+    #[arg(long, value_name = "ADDR")]
+    listen: Address,
+
+    /// The folder for results; games that it already holds are kept [default: a new one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Stop when the folder has this many games [default: serve until interrupted]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+
+    /// Give each client this sparring partner, in place of another client
+    #[arg(long, value_name = "ENGINE")]
+    opponent: Option<String>,
+
+    /// Connections at once; further ones wait their turn
+    #[arg(long, value_name = "N", default_value_t = 512, value_parser = value_parser!(u16).range(2..))]
+    max_clients: u16,
+
+    /// Games at once [default: no limit, or one for each core with --opponent]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    concurrency: Option<u16>,
+
+    /// Print one JSON object at the end
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    referee: RefereeArgs,
+
+    #[command(flatten)]
+    thinking: ThinkingArgs,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let server = self.server()?;
+        let listener =
+            bind(&self.listen).with_context(|| format!("cannot listen on {}", self.listen))?;
+        let (address, Server { dialect, conditions, .. }) = (listener.local_addr()?, &server);
+        let introduction =
+            format!("Listening on {address} for the dialect of {dialect}: {conditions}.");
+        let mut session = Session::new(self.out.as_deref(), vec![introduction])?;
+        let folder = session.folder.clone();
+        match server.run(listener, &folder, |progress| session.show(progress)) {
+            Ok(()) | Err(Error::Interrupted) if session.has_begun() => {
+                session.print_result(self.json)
+            }
+            ended => ended.map_err(|error| session.explain(error)),
+        }
+    }
+
+    fn server(&self) -> anyhow::Result<Server> {
+        let ThinkingArgs { move_time, game_time, increment, seed, .. } = self.thinking;
+        let clock = conditions::clock(move_time, game_time, increment, Some(DEFAULT_MOVE_TIME))?;
+        let (variables, settings) = conditions::passed_on(&self.thinking)?;
+        let opponent = self.opponent.as_deref().map(|it| self.referee.entrant(it)).transpose()?;
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let default_concurrency = if opponent.is_some() { cores } else { usize::MAX };
+        Ok(Server {
+            dialect: self.referee.dialect,
+            games: self.games,
+            opponent,
+            seed: seed.unwrap_or_else(rand::random),
+            max_clients: self.max_clients.into(),
+            concurrency: self.concurrency.map_or(default_concurrency, usize::from),
+            conditions: self.referee.conditions(true, clock, variables)?,
+            settings,
+        })
+    }
+}
+
+/// Binds as every other command does, with the warning about loopback in a container.
+fn bind(address: &Address) -> io::Result<TcpListener> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    runtime.block_on(address.bind())?.into_std()
+}
