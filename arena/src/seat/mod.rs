@@ -23,7 +23,7 @@ use crate::results::End;
 /// How long a player that was told to leave has to do so.
 const LEAVING_TIME: Duration = Duration::from_millis(250);
 /// The same in a check, where staying is a fault.
-const EXIT_TIME: Duration = Duration::from_secs(3);
+const EXIT_TIME: Duration = Duration::from_secs(2);
 /// How long a player that closed its output has to show how it ended.
 const DYING_TIME: Duration = Duration::from_millis(500);
 /// A scheduler stops a job by signalling all its processes, in any order. So a crash counts only

@@ -1,0 +1,11 @@
+//! `kado match`, `serve`, `report` and `check`, end to end.
+
+mod benchmark;
+mod check;
+mod client;
+mod faults;
+mod harness;
+mod matches;
+mod report;
+mod resume;
+mod serve;

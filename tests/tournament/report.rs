@@ -1,0 +1,100 @@
+//! Reports on folders that other tools, or earlier versions, have written.
+
+use serde_json::{Value, json};
+
+use crate::harness::Scratch;
+
+/// `games.jsonl` with only the fields that must be there, and so many pairs of each kind.
+fn games_file(names: [&str; 2], pairs: [u64; 5]) -> String {
+    let margins = [[-3, -3], [0, -3], [3, -3], [0, 3], [3, 3]];
+    let margins = margins.iter().zip(pairs).flat_map(|(pair, count)| pair.repeat(count as usize));
+    let line = |(game, margin): (u64, i32)| {
+        let (players, lead) =
+            if game % 2 == 1 { (names, margin) } else { ([names[1], names[0]], -margin) };
+        let winner = [Some("second"), None, Some("first")][(lead.signum() + 1) as usize];
+        let score = [60 + lead, 60];
+        let game = json!({"game": game, "players": players, "rules": "gpcc", "moves": ["56t2"],
+                          "score": score, "winner": winner, "end": "normal"});
+        game.to_string() + "\n"
+    };
+    let lines: Vec<String> = (1..).zip(margins).map(line).collect();
+    lines.into_iter().rev().collect()
+}
+
+#[test]
+fn statistics_are_seen_from_the_first_named_in_whatever_order_games_come() {
+    let scratch = Scratch::new();
+    scratch.write("out/games.jsonl", games_file(["new", "base"], [34, 54, 63, 64, 75]));
+    let report = scratch.json("kado report out --sprt 0,10");
+    assert_eq!(report["pairs"], json!([34, 54, 63, 64, 75]));
+    assert_eq!(
+        (&report["standings"][0]["name"], &report["verdict"]),
+        (&json!("new"), &json!("undecided"))
+    );
+    for (field, expected) in [("elo", 55.58), ("elo_error", 27.65), ("llr", 2.48), ("margin", 0.48)]
+    {
+        assert!((report[field].as_f64().unwrap() - expected).abs() < 0.02, "{field}: {report}");
+    }
+}
+
+#[test]
+fn no_games_all_wins_and_all_draws_are_put_in_words() {
+    let scratch = Scratch::new();
+    for (pairs, words, elo) in [
+        ([0; 5], "No games have finished", Value::Null),
+        ([0, 0, 0, 0, 3], "won every game", Value::Null),
+        ([0, 0, 3, 0, 0], "every pair ended alike", json!(0.0)),
+    ] {
+        scratch.write("out/games.jsonl", games_file(["a", "b"], pairs));
+        let text = scratch.text("kado report out --sprt 0,5 --html page.html");
+        let page = scratch.read("page.html");
+        for shown in [&text, &page[page.find("<h1>").unwrap()..]] {
+            assert!(
+                shown.contains(words) && !shown.contains("NaN") && !shown.contains("inf"),
+                "{shown}"
+            );
+        }
+        assert_eq!(scratch.json("kado report out")["elo"], elo);
+    }
+}
+
+#[test]
+fn names_stay_text_and_the_page_needs_no_other_file() {
+    let scratch = Scratch::new();
+    let names = ["</title><img src=x onerror='alert(1)'>\"", "\u{1b}[31m角"];
+    scratch.write("out/games.jsonl", games_file(names, [1, 2, 3, 2, 2]));
+    assert!(!scratch.text("kado report out --html page.html").contains('\u{1b}'));
+    let page = scratch.read("page.html");
+    assert!(
+        page.contains("&lt;img src=x onerror=&#39;alert(1)&#39;&gt;&quot;")
+            && !page.contains("<img")
+    );
+    assert!(!page.contains(" src=\"") && !page.contains(" href=\""));
+    assert_eq!(page.matches("<option data-moves=\"56t2\"").count(), 20);
+}
+
+#[test]
+fn separate_runs_are_pooled() {
+    let scratch = Scratch::new();
+    scratch.write("one/games.jsonl", games_file(["a", "b"], [0, 0, 1, 0, 2]));
+    scratch.write("two/games.jsonl", games_file(["b", "c"], [0, 0, 1, 0, 2]));
+    let report = scratch.json("kado report two one");
+    let names: Vec<&Value> =
+        report["standings"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+    assert_eq!(names, ["a", "b", "c"]);
+    scratch.fails("kado report one two --sprt 0,5", 2, "two engines");
+    scratch.fails("kado report absent", 1, "cannot read absent");
+}
+
+#[test]
+fn a_folder_of_the_first_format_still_opens() {
+    let scratch = Scratch::new();
+    let manifest = include_str!("fixtures/format-1/run.json");
+    scratch.write("out/games.jsonl", include_str!("fixtures/format-1/games.jsonl"));
+    scratch.write("out/run.json", manifest);
+    let text = scratch.text("kado report out");
+    assert!(text.contains("4 of 8 games are missing: 3, 4, 7, 8, of shard 2/2"), "{text}");
+    assert!(text.contains("game 1: Bo forfeits (crash): it exited with status 3"), "{text}");
+    scratch.write("out/run.json", manifest.replace("\"format\": 1", "\"format\": 2"));
+    scratch.fails("kado report out", 1, "format 2 needs a later Kado");
+}

@@ -1,0 +1,105 @@
+//! Stopping a run in every way, and going on with it.
+
+use nix::sys::signal::{Signal, kill};
+
+use crate::harness::{Scratch, wait_until};
+
+const RESIGNERS: &str = "kado match 'bash gtp.sh resign' 'bash gtp.sh resign two' --out out";
+
+fn assert_numbered_to(scratch: &Scratch, last: u64) {
+    let numbers: Vec<u64> =
+        scratch.games("out").iter().filter_map(|it| it["game"].as_u64()).collect();
+    assert_eq!(numbers, Vec::from_iter(1..=last));
+}
+
+#[test]
+fn a_killed_run_goes_on_to_the_games_of_an_unbroken_one() {
+    let scratch = Scratch::new();
+    let call = "kado match --games 30 --nodes 20 --hash 1 --seed 3 --concurrency 2";
+    scratch.text(&format!("{call} --out unbroken"));
+    for signal in [Signal::SIGKILL, Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
+        let before = scratch.games("out").len();
+        let mut run = scratch.start(&format!("{call} --out out"));
+        scratch.wait_for_games("out", (before + 1).min(30));
+        run.signal(signal);
+        run.finish();
+    }
+    let text = scratch.read("out/games.jsonl");
+    scratch.write("out/games.jsonl", &text[..text.len() - 40]);
+    assert!(scratch.text("kado report out").contains("is torn"));
+    scratch.text(&format!("{call} --out out"));
+    assert_eq!(scratch.timeless_games("out"), scratch.timeless_games("unbroken"));
+}
+
+#[test]
+fn a_full_disk_stops_the_run_and_loses_nothing() {
+    let scratch = Scratch::new();
+    let call = "./kado match 'bash gtp.sh resign' 'bash gtp.sh resign' --games 40 --out out";
+    scratch.fails(
+        &format!("bash -c \"ulimit -f 2; exec {call}\""),
+        1,
+        "cannot write out/games.jsonl",
+    );
+    assert!((1..40).contains(&scratch.games("out").len()));
+    scratch.text(call);
+    assert_numbered_to(&scratch, 40);
+}
+
+#[test]
+fn a_signal_that_reaches_the_engine_first_is_nobodys_crash() {
+    let scratch = Scratch::new();
+    let mut run = scratch
+        .start("kado match 'bash gtp.sh breed log' 'bash gtp.sh hang' --out out --concurrency 1");
+    wait_until("the engine to think", || scratch.noted_processes("log", "asked").len() == 3);
+    kill(scratch.noted_processes("log", "start")[0], Signal::SIGTERM).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    run.signal(Signal::SIGTERM);
+    assert_eq!((run.finish(), scratch.games("out").len()), (Some(1), 0));
+}
+
+#[test]
+fn more_games_another_concurrency_and_a_late_entrant_are_welcome() {
+    let scratch = Scratch::new();
+    scratch.text(&format!("{RESIGNERS} --games 2"));
+    let first = scratch.read("out/games.jsonl");
+    scratch.write("out/games.jsonl", first.trim_end());
+    scratch.text(&format!("{RESIGNERS} --games 4 --concurrency 2"));
+    let late = RESIGNERS.replace("match", "match 'bash gtp.sh resign late'");
+    let result = scratch.json(&format!("{late} --games 6"));
+    assert!(scratch.read("out/games.jsonl").starts_with(&first));
+    assert_numbered_to(&scratch, 18);
+    assert!(result["standings"].as_array().unwrap().iter().all(|it| it["wins"] == 6));
+}
+
+#[test]
+fn other_changes_are_refused_with_the_reason() {
+    let scratch = Scratch::new();
+    scratch.text(&format!("{RESIGNERS} --games 4 --seed 1"));
+    let before = [scratch.read("out/games.jsonl"), scratch.read("out/run.json")];
+    for (change, reason) in [
+        ("--seed 2", "--seed was 1, and is now 2"),
+        ("--move-time 1s", "--move-time was not given, and is now 1s"),
+        ("--nodes 5", "--nodes was not given"),
+        ("--rules gpcc", "--rules was official, and is now gpcc"),
+        ("--openings none", "--openings was"),
+        ("--shard 1/2", "--shard was not given"),
+        ("--sprt 0,5", "--sprt was not given"),
+        ("--games 2", "--games was 4"),
+        ("--name other", "is no longer among the engines"),
+    ] {
+        scratch.fails(&format!("{RESIGNERS} {change}"), 1, reason);
+    }
+    scratch.fails("kado serve --listen 0 --out out", 1, "those of a match");
+    scratch.write("gtp.sh", scratch.read("gtp.sh") + "# edited\n");
+    scratch.fails(RESIGNERS, 1, "bash gtp.sh resign was rebuilt");
+    assert_eq!([scratch.read("out/games.jsonl"), scratch.read("out/run.json")], before);
+}
+
+#[test]
+fn a_second_run_at_the_same_time_is_refused() {
+    let scratch = Scratch::new();
+    let call = "kado match 'bash gtp.sh hang log' 'bash gtp.sh hang log' --out out";
+    let _first = scratch.start(call);
+    wait_until("the first run to play", || scratch.read("log").contains("genmove"));
+    scratch.fails(call, 1, "another run is using out");
+}
