@@ -1,0 +1,204 @@
+//! The engine as a player: legal under any limit, repeatable, and sound in known traps.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kado_engine::search::Search;
+use kado_engine::solver::{Goal, Solver};
+use kado_engine::{Budget, Choice, Clock, Engine, Level, Limits, Network, Options, Stage, Stop};
+use kado_rules::simd::Simd;
+use kado_rules::{Game, Move, Position, Rules, Side, Start, Symmetry};
+
+const MIDDLE: &str = "56t4 a9t0 88o1 7bo3 a7r0 c6l5 cam4 4au0 48p2 93p0";
+const LATE: &str = "65u0 a9u0 97l2 77t7 c9s2 95m2 58t7 6ao3 93k3 45p0 33o6 b2l4 3ar0 acr3 6cp3 7ej2 3em3 dcn2 c6q0 18k4 2ci2 d4f1 15g0";
+
+fn position(codes: &str) -> Position {
+    let moves: Vec<Move> = codes.split(' ').map(|code| code.parse().unwrap()).collect();
+    *Game::from_moves(Rules::Official, &moves).unwrap().position()
+}
+
+fn nodes(nodes: u64) -> Limits {
+    Limits { nodes: Some(nodes), ..Limits::default() }
+}
+
+fn bookless() -> Options {
+    Options { book: None, hash_mib: 4, ..Options::default() }
+}
+
+fn choose(engine: &mut Engine, position: &Position, limits: &Limits) -> Choice {
+    engine.choose(position, limits, Instant::now(), &Stop::new())
+}
+
+/// Plays to the end, which fails on any illegal move.
+fn finish(mut game: Game, mut mover: impl FnMut(&Game) -> Move) -> Game {
+    while !game.position().is_finished() {
+        let mv = mover(&game);
+        assert!(mv != Move::Pass || game.position().placements().is_empty(), "a pass by choice");
+        game.play(mv).unwrap();
+    }
+    game
+}
+
+fn self_play(engine: &mut Engine, rules: Rules, limits: &Limits) -> Game {
+    finish(Game::new(rules, Start::BottomRight), |game| choose(engine, game.position(), limits).mv)
+}
+
+#[test]
+fn the_tightest_limits_still_give_whole_legal_games() {
+    let no_time = Limits { move_time: Some(Duration::ZERO), ..Limits::default() };
+    let no_clock = Limits { clock: Some(Clock::default()), ..Limits::default() };
+    for (rules, limits, threads) in [
+        (Rules::Gpcc, nodes(0), 1),
+        (Rules::Official, no_time, 2),
+        (Rules::Icfpt, no_clock, 1),
+        (Rules::Icfpt, nodes(2000), 3),
+    ] {
+        let mut engine = Engine::new(Options { hash_mib: 1, threads, ..bookless() });
+        assert!(self_play(&mut engine, rules, &limits).moves().len() > 16);
+    }
+}
+
+#[test]
+fn a_stop_ends_a_search_that_has_no_limit() {
+    let (position, stop) = (position(MIDDLE), Stop::new());
+    let mut reports = 0;
+    let choice = Engine::new(bookless()).choose_reporting(
+        &position,
+        &Limits::default(),
+        Instant::now(),
+        &stop,
+        |_| {
+            reports += 1;
+            if reports == 4 {
+                stop.stop();
+            }
+        },
+    );
+    assert_eq!((position.check(choice.mv), choice.stage), (Ok(()), Stage::Search));
+}
+
+#[test]
+fn a_seed_and_a_node_limit_fix_the_game_whatever_came_before() {
+    let mut engine = Engine::new(Options { seed: 5, ..bookless() });
+    let first = self_play(&mut engine, Rules::Official, &nodes(1500));
+    engine.new_game();
+    engine.set_seed(5);
+    assert_eq!(self_play(&mut engine, Rules::Official, &nodes(1500)), first);
+}
+
+#[test]
+fn every_kernel_searches_alike() {
+    let results: Vec<_> = Simd::available()
+        .into_iter()
+        .map(|simd| {
+            let mut search = Search::new(&Network::builtin(), 1 << 20, 1);
+            search.simd = simd;
+            let root = search.root(&position(MIDDLE)).with_lines(3);
+            search.run(&root, &Budget { nodes: Some(20_000), ..Budget::default() }, |_| {
+                ControlFlow::Continue(())
+            })
+        })
+        .collect();
+    assert!(results.iter().all(|result| result.best.len() == 3 && *result == results[0]));
+}
+
+#[test]
+fn the_book_answers_every_first_move_from_either_start() {
+    let limits = nodes(1000);
+    let mut engine = Engine::new(Options::default());
+    for start in Start::BOTH {
+        let empty = Position::new(Rules::Icfpt, start);
+        for position in empty.moves().into_iter().map(|mv| empty.after(mv)).chain([empty]) {
+            let choice = choose(&mut engine, &position, &limits);
+            assert_eq!((position.check(choice.mv), choice.stage), (Ok(()), Stage::Book));
+        }
+    }
+}
+
+#[test]
+fn the_solver_takes_over_late_and_its_move_keeps_the_margin() {
+    let position = position(LATE);
+    let choice = choose(&mut Engine::new(bookless()), &position, &nodes(1_000_000));
+    assert_eq!((choice.stage, choice.proven, choice.margin as i32), (Stage::Solver, true, 2));
+    assert_eq!(
+        Solver::new(4, 1).solve_move(&position, choice.mv, Goal::Margin, &Budget::default()).lower,
+        2
+    );
+}
+
+#[test]
+fn a_proven_analysis_has_the_best_margins_and_lines_that_reach_them() {
+    let position = position(LATE);
+    let mut solver = Solver::new(4, 1);
+    let mut margins: Vec<i32> = position
+        .moves()
+        .into_iter()
+        .map(|mv| solver.solve_move(&position, mv, Goal::Margin, &Budget::default()).lower)
+        .collect();
+    margins.sort_by_key(|margin| -margin);
+
+    let analysis =
+        Engine::new(bookless()).analyze(&position, 5, &nodes(10_000_000), &Stop::new(), |_| {});
+    assert_eq!(
+        analysis.lines.iter().map(|line| line.margin as i32).collect::<Vec<_>>(),
+        margins[..5]
+    );
+    for line in analysis.lines {
+        let mut game = Game::from_position(position);
+        line.line.iter().try_for_each(|&mv| game.play(mv)).unwrap();
+        assert!(line.proven && game.position().is_finished());
+        assert_eq!(game.position().with_to_move(position.to_move()).margin(), line.margin as i32);
+    }
+}
+
+#[test]
+fn it_beats_an_opponent_that_mirrors_for_as_long_as_it_can() {
+    for (seed, options) in (0..6).zip([bookless(), Options::default()].iter().cycle()) {
+        let mut engine = Engine::new(Options { seed, ..options.clone() });
+        let game = finish(Game::new(Rules::Official, Start::TopLeft), |game| {
+            let position = game.position();
+            if position.to_move() == Side::First {
+                return choose(&mut engine, position, &nodes(3000)).mv;
+            }
+            let image = Symmetry::HALF_TURN.apply(*game.moves().last().unwrap());
+            if position.check(image).is_ok() { image } else { position.moves()[0] }
+        });
+        assert_eq!(game.position().leader(), Some(Side::First), "{:?}", game.moves());
+    }
+}
+
+#[test]
+fn levels_vary_their_play_and_the_higher_wins() {
+    let at = |level, seed| Engine::new(Options { level: Level::new(level), seed, ..bookless() });
+    let games: Vec<Game> = (0..4)
+        .map(|seed| {
+            let mut engines = [at(1, seed), at(5, seed)];
+            finish(Game::new(Rules::Official, Start::TopLeft), |game| {
+                choose(
+                    &mut engines[game.position().to_move() as usize],
+                    game.position(),
+                    &Limits::default(),
+                )
+                .mv
+            })
+        })
+        .collect();
+    assert!(games.iter().all(|game| game.position().leader() == Some(Side::Second)));
+    assert!(games[1..].iter().all(|game| *game != games[0]));
+}
+
+#[test]
+fn a_network_of_format_version_1_still_evaluates_as_it_did() {
+    let network = Arc::new(Network::from_bytes(include_bytes!("samples/version-1.net")).unwrap());
+    let mut search = Search::new(&network, 0, 1);
+    let mut view = |codes| {
+        let position = position(codes);
+        format!(
+            "{} {}",
+            search.evaluate(&position).0,
+            search.root(&position).placements().next().unwrap()
+        )
+    };
+    assert_eq!([view(MIDDLE), view(LATE)], ["-69 ads2", "-35 91g2"]);
+}
