@@ -37,7 +37,7 @@ pub(crate) fn synthetic(positions: usize, seed: u64) -> Draft {
 }
 
 #[test]
-#[ignore = "writes 200 MB of books, for the measurements in docs/book.md"]
+#[ignore = "writes 160 MB of books, for the measurements in docs/book.md"]
 fn write_large_books() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/synthetic");
     std::fs::create_dir_all(&folder).unwrap();
