@@ -16,6 +16,8 @@ use crate::common::thinking::ThinkingArgs;
 
 /// The most moves shown while the search runs, so that a screen can take them back.
 const LIVE_LINES: usize = 12;
+/// The moves of a line that fit in 80 columns. JSON has them all.
+const SHOWN_MOVES: usize = 11;
 
 /// Give the best moves, with their margins in squares and their lines
 #[derive(Debug, clap::Args)]
@@ -109,14 +111,16 @@ fn table(analysis: &Analysis, most: usize) -> String {
 }
 
 /// A move, its margin, what stands behind that, and its line.
-pub fn row(line: &Line) -> String {
+fn row(line: &Line) -> String {
     let source = match line {
         Line { proven: true, .. } => "proven",
         Line { from_book: true, .. } => "book",
         _ => "",
     };
     let margin = signed(line.margin, line.proven);
-    format!("{}  {margin:>6}  {source:<6}  {}", line.mv, codes(&line.line).join(" "))
+    let (shown, rest) = line.line.split_at(line.line.len().min(SHOWN_MOVES));
+    let more = if rest.is_empty() { "" } else { " …" };
+    format!("{}  {margin:>6}  {source:<6}  {}{more}", line.mv, codes(shown).join(" "))
 }
 
 fn to_json(position: &Position, analysis: &Analysis) -> Value {

@@ -75,8 +75,9 @@ impl Args {
         keep::save(&path, table.record())?;
 
         output::line(format_args!(
-            "Type a move such as 56t2 or e8,d9,e9,f9,e10, or help. The game is saved after every move.\n\
-             To resume it, with the same thinking options: kado play --save {}{}",
+            "Type a move such as 56t2 or e8,d9,e9,f9,e10, or help.\n\
+             The game is saved after every move. To resume it, add your thinking options to:\n  \
+             kado play --save {}{}",
             shlex::try_quote(&path.to_string_lossy())?,
             if kado.is_none() { " --side both" } else { "" },
         ))?;

@@ -38,6 +38,7 @@ impl Session {
             let side = self.table.position().to_move();
             if !self.table.position().can_place(side) {
                 self.table.play(Move::Pass, Duration::ZERO)?;
+                self.save()?;
                 output::line(format_args!("{side} is blocked, and passes"))?;
             } else if self.table.is_kados_turn() {
                 self.kados_turn()?;
