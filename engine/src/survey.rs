@@ -40,6 +40,8 @@ pub struct Chances {
     pub safe: u8,
     /// Anywhere within [`Zone::Room`].
     pub later: u8,
+    /// Anywhere within [`Zone::Private`].
+    pub private: u8,
 }
 
 /// One side's part of a [`Survey`].
@@ -47,6 +49,8 @@ pub struct Chances {
 pub struct Outlook {
     /// The pieces in hand. `anchors` and `chances` mean nothing for any other.
     pub hand: Hand,
+    /// The cells that the side may still cover.
+    pub reach: CellSet,
     /// The legal anchors of each shape.
     pub anchors: [CellSet; Shape::COUNT],
     /// By piece.
@@ -67,7 +71,7 @@ pub struct Survey {
 impl Default for Survey {
     fn default() -> Self {
         let blank = Outlook {
-            hand: Hand::EMPTY,
+            hand: Hand::EMPTY, reach: CellSet::EMPTY,
             anchors: [CellSet::EMPTY; Shape::COUNT],
             chances: [Chances::default(); Piece::COUNT],
             zones: [CellSet::EMPTY; Zone::COUNT],
@@ -88,8 +92,8 @@ impl Survey {
             position.corners(them),
             position.hand(them),
         );
-        self.ours.look_ahead(kernel, position.reach(us), self.theirs.zone(Zone::Cover));
-        self.theirs.look_ahead(kernel, position.reach(them), self.ours.zone(Zone::Cover));
+        self.ours.look_ahead(kernel, self.theirs.zone(Zone::Cover));
+        self.theirs.look_ahead(kernel, self.ours.zone(Zone::Cover));
     }
 
     /// The number of pieces on the board.
@@ -115,7 +119,7 @@ impl Outlook {
     /// Finds the legal placements, and the zones that they cover.
     #[inline(always)]
     fn generate<K: Kernel>(&mut self, kernel: K, reach: CellSet, corners: CellSet, hand: Hand) {
-        self.hand = hand;
+        (self.hand, self.reach) = (hand, reach);
         kernel.outlined(
             #[inline(always)]
             || {
@@ -126,14 +130,12 @@ impl Outlook {
                     hand,
                     #[inline(always)]
                     |piece| {
-                        let mut legal = kernel.empty();
                         each_shape(
                             piece,
                             #[inline(always)]
                             |shape| {
                                 let anchors = room.holds(shape) & touch.meets(shape);
                                 self.anchors[shape.index()] = anchors.store();
-                                legal = legal | anchors;
                                 if piece.size() == 5 {
                                     big.add(shape, anchors)
                                 } else {
@@ -141,7 +143,6 @@ impl Outlook {
                                 }
                             },
                         );
-                        self.chances[piece.index()].legal = legal.store().len() as u8;
                     },
                 );
                 let big = big.cells();
@@ -156,11 +157,11 @@ impl Outlook {
 
     /// Floods outward from the cover, and sees which pieces are safe now or fit later.
     #[inline(always)]
-    fn look_ahead<K: Kernel>(&mut self, kernel: K, reach: CellSet, their_cover: CellSet) {
+    fn look_ahead<K: Kernel>(&mut self, kernel: K, their_cover: CellSet) {
         kernel.outlined(
             #[inline(always)]
             || {
-                let reach = kernel.load(reach);
+                let reach = kernel.load(self.reach);
                 let unopposed = reach - kernel.load(their_cover);
                 let near = kernel.load(self.zone(Zone::Cover)).around() & reach;
                 let far = spread::<_, 2>(near, reach);
@@ -170,27 +171,25 @@ impl Outlook {
                 self.zones[Zone::Near as usize] = near.store();
                 self.zones[Zone::Far as usize] = far.store();
                 self.zones[Zone::Room as usize] = room.store();
-                self.zones[Zone::Private as usize] =
-                    spread::<_, 2>(held.around() & unopposed, unopposed).store();
+let private = spread::<_, 2>(held.around() & unopposed, unopposed);
+self.zones[Zone::Private as usize] = private.store();
 
-                let (unopposed, room) = (Stencil::new(unopposed), Stencil::new(room));
+                let (unopposed, room, private) = (Stencil::new(unopposed), Stencil::new(room), Stencil::new(private));
                 each_piece(
                     self.hand,
                     #[inline(always)]
                     |piece| {
-                        let (mut safe, mut later) = (kernel.empty(), kernel.empty());
+                        let mut chances = [kernel.empty(); 4];
                         each_shape(
                             piece,
                             #[inline(always)]
                             |shape| {
-                                safe = safe
-                                    | kernel.load(self.anchors[shape.index()])
-                                        & unopposed.holds(shape);
-                                later = later | room.holds(shape);
+                                let legal = kernel.load(self.anchors[shape.index()]);
+chances = [chances[0] | legal, chances[1] | legal & unopposed.holds(shape), chances[2] | room.holds(shape), chances[3] | private.holds(shape)];
                             },
                         );
-                        self.chances[piece.index()].safe = safe.store().len() as u8;
-                        self.chances[piece.index()].later = later.store().len() as u8;
+                        let [legal, safe, later, private] = kernel.counts(chances);
+self.chances[piece.index()] = Chances { legal, safe, later, private };
                     },
                 );
             },
@@ -200,7 +199,7 @@ impl Outlook {
 
 /// The cells of `within` that are at most `STEPS` edge steps from `from`.
 #[inline(always)]
-fn spread<P: Plane, const STEPS: usize>(mut from: P, within: P) -> P {
+pub(crate) fn spread<P: Plane, const STEPS: usize>(mut from: P, within: P) -> P {
     for _ in 0..STEPS {
         from = (from | from.beside()) & within;
     }

@@ -1,19 +1,28 @@
 //! The evaluation's inputs: counts from a [`Survey`], as bytes from 0 to 127, in fours.
+//!
+//! Within each group, the side to move comes first.
 
 use kado_rules::Piece;
-use kado_rules::simd::{Kernel, Plane};
+use kado_rules::simd::Kernel;
 
 use super::layout::ACTIVATION_ONE;
+use super::terrain::{FRONTIER_QUADS, RING_QUADS, TEXTURE_QUADS, Terrain};
 use crate::survey::{Survey, Zone};
 
-/// Four for each piece of each side: that it is in hand, and its three counts of chances.
-pub const PIECE_INPUTS: usize = 2 * Piece::COUNT * 4;
-/// The size of each side's zones, and of the overlap of each of ours with each of theirs.
-pub const ZONE_INPUTS: usize = (2 + Zone::COUNT) * Zone::COUNT;
-/// All inputs.
-pub const INPUTS: usize = PIECE_INPUTS + ZONE_INPUTS;
-/// The number of fours.
-pub const QUADS: usize = INPUTS / 4;
+/// For each piece: that it is in hand, and its legal, safe and later chances.
+pub const PIECES: usize = 2 * Piece::COUNT;
+/// The size of each zone, and of the overlap of each of ours with each of theirs.
+pub const ZONES: usize = (2 + Zone::COUNT) * Zone::COUNT / 4;
+/// Each piece's private chances.
+pub const PRIVATE: usize = (2 * Piece::COUNT).div_ceil(4);
+/// See [`Terrain::rings`].
+pub const RINGS: usize = 2 * RING_QUADS;
+/// See [`Terrain::textures`].
+pub const TEXTURES: usize = 2 * TEXTURE_QUADS;
+/// See [`Terrain::frontiers`].
+pub const FRONTIERS: usize = 2 * FRONTIER_QUADS;
+/// The fours of all groups.
+pub const QUADS: usize = PIECES + ZONES + PRIVATE + RINGS + TEXTURES + FRONTIERS;
 
 /// `n / (n + 4)`: a piece's first few chances matter most.
 const SQUASHED: [u8; 256] = {
@@ -26,61 +35,90 @@ const SQUASHED: [u8; 256] = {
     table
 };
 
+/// For each four, what its counts are multiplied by, so that small ones use the range too.
+const GAINS: [[u8; 4]; QUADS] = {
+    const CORNERS: u8 = 6;
+    let mut gains = [[1; 4]; QUADS];
+    let mut i = 0;
+    while i < ZONES {
+        if i % 2 == 0 {
+            gains[PIECES + i] = [CORNERS, CORNERS, 1, 1];
+        }
+        if i / 2 == 2 + Zone::BigCorners as usize || i / 2 == 2 + Zone::Corners as usize {
+            gains[PIECES + i] = [CORNERS; 4];
+        }
+        i += 1;
+    }
+    i = 0;
+    while i < RINGS + TEXTURES + FRONTIERS {
+        gains[QUADS - FRONTIERS - TEXTURES - RINGS + i] = if i < RINGS {
+            if i % RING_QUADS == 0 { [2 * CORNERS; 4] } else { [2; 4] }
+        } else if i < RINGS + TEXTURES {
+            [1, 1, CORNERS, CORNERS]
+        } else {
+            [[1, 2, 1, 2, 2, 1, 3, 3, 3, 1][(i - RINGS - TEXTURES) % FRONTIER_QUADS]; 4]
+        };
+        i += 1;
+    }
+    gains
+};
+
 /// The inputs for one position.
 #[derive(Clone, Debug)]
 pub struct Inputs {
     /// The values, in fours.
     pub quads: [[u8; 4]; QUADS],
-    /// Bit `i` is set if `quads[i]` counts. The others, for pieces that are gone, stand for zeros.
-    pub live: u64,
+    /// A bit for each piece in hand. The fours of the other pieces are zero.
+    pub in_hand: u64,
 }
 
 impl Inputs {
     /// The inputs for the surveyed position.
     #[inline(always)]
     pub fn of<K: Kernel>(kernel: K, survey: &Survey) -> Self {
+        let sides = [&survey.ours, &survey.theirs];
         let mut quads = [[0; 4]; QUADS];
-        let (pieces, zones) = quads.split_at_mut(2 * Piece::COUNT);
-        for (side, quads) in
-            [&survey.ours, &survey.theirs].into_iter().zip(pieces.chunks_mut(Piece::COUNT))
-        {
-            for (quad, chances) in quads.iter_mut().zip(&side.chances) {
-                *quad = [
-                    ACTIVATION_ONE as u8,
-                    SQUASHED[usize::from(chances.legal)],
-                    SQUASHED[usize::from(chances.safe)],
-                    SQUASHED[usize::from(chances.later)],
-                ];
+        let (pieces, rest) = quads.split_at_mut(PIECES);
+        let (zones, rest) = rest.split_at_mut(ZONES);
+        let (private, rest) = rest.split_at_mut(PRIVATE);
+        let (rings, rest) = rest.split_at_mut(RINGS);
+        let (textures, frontiers) = rest.split_at_mut(TEXTURES);
+
+        let terrains = [Terrain::new(kernel, sides[0], sides[1]), Terrain::new(kernel, sides[1], sides[0])];
+        for (i, side) in sides.into_iter().enumerate() {
+            for piece in side.hand {
+                let (slot, chances) = (i * Piece::COUNT + piece.index(), side.chances[piece.index()]);
+                let squash = |count: u8| SQUASHED[usize::from(count)];
+                pieces[slot] = [ACTIVATION_ONE as u8, squash(chances.legal), squash(chances.safe), squash(chances.later)];
+                private.as_flattened_mut()[slot] = squash(chances.private);
             }
+            terrains[i].rings(&mut rings[i * RING_QUADS..]);
+            terrains[i].textures(&mut textures[i * TEXTURE_QUADS..]);
+            terrains[i].frontiers(&terrains[1 - i], &mut frontiers[i * FRONTIER_QUADS..]);
         }
+        count_zones(kernel, survey, zones);
 
-        let (rows, _) = zones.as_flattened_mut().as_chunks_mut::<{ Zone::COUNT }>();
-        for i in 0..Zone::COUNT {
-            rows[0][i] = size(survey.ours.zones[i].len(), i);
-            rows[1][i] = size(survey.theirs.zones[i].len(), i);
-            let ours = kernel.load(survey.ours.zones[i]);
-            for (j, &theirs) in survey.theirs.zones.iter().enumerate() {
-                rows[2 + i][j] = size((ours & kernel.load(theirs)).store().len(), i.min(j));
-            }
+        for (input, gain) in quads[PIECES..].as_flattened_mut().iter_mut().zip(GAINS[PIECES..].as_flattened()) {
+            *input = (u16::from(*input) * u16::from(*gain)).min(127) as u8;
         }
-
-        let hands = u64::from(survey.ours.hand.bits())
-            | u64::from(survey.theirs.hand.bits()) << Piece::COUNT;
-        Self { quads, live: hands | ((1 << (ZONE_INPUTS / 4)) - 1) << (2 * Piece::COUNT) }
-    }
-
-    /// All the inputs in order, zeros included.
-    #[inline(always)]
-    pub fn dense(mut self) -> [u8; INPUTS] {
-        for (i, quad) in self.quads.iter_mut().enumerate() {
-            *quad = if self.live >> i & 1 == 0 { [0; 4] } else { *quad };
-        }
-        bytemuck::cast(self.quads)
+        Self { quads, in_hand: u64::from(sides[0].hand.bits()) | u64::from(sides[1].hand.bits()) << Piece::COUNT }
     }
 }
 
-/// The input for a count of cells that all lie in `zone`. Corners are few, so each counts more.
+/// Our zones' sizes, their zones' sizes, and then each of ours within each of theirs.
 #[inline(always)]
-fn size(cells: usize, zone: usize) -> u8 {
-    (if zone <= Zone::Corners as usize { 6 * cells } else { cells }).min(127) as u8
+fn count_zones<K: Kernel>(kernel: K, survey: &Survey, quads: &mut [[u8; 4]]) {
+    let (ours, _) = survey.ours.zones.as_chunks::<4>();
+    let (theirs, _) = survey.theirs.zones.as_chunks::<4>();
+    for half in 0..2 {
+        let [a, b, c, d] = ours[half];
+        quads[half] = kernel.counts([kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)]);
+        let [a, b, c, d] = theirs[half];
+        let [a, b, c, d] = [kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)];
+        quads[2 + half] = kernel.counts([a, b, c, d]);
+        for (i, &zone) in survey.ours.zones.iter().enumerate() {
+            let zone = kernel.load(zone);
+            quads[4 + 2 * i + half] = kernel.counts([zone & a, zone & b, zone & c, zone & d]);
+        }
+    }
 }

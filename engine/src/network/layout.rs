@@ -4,10 +4,10 @@
 //! end of a tensor; what an older file lacks is zero, which changes no result.
 
 use super::cell_features::{CELL_TABLES, PIECE_TABLES};
-use super::inputs::{PIECE_INPUTS, ZONE_INPUTS};
+use super::inputs;
 
 /// The width of the evaluation's first layer.
-pub const FIRST: usize = 64;
+pub const FIRST: usize = 128;
 /// The width of its second layer.
 pub const SECOND: usize = 32;
 /// The integer for an input or an activation of 1. They run from 0 to 127.
@@ -49,9 +49,13 @@ impl Tensor {
 }
 
 /// The first layer's weights, by group of inputs, in the order of the inputs.
-pub const INPUT_GROUPS: [Tensor; 2] = [
-    Tensor::weights("value.input.pieces", PIECE_INPUTS, FIRST),
-    Tensor::weights("value.input.zones", ZONE_INPUTS, FIRST),
+pub const INPUT_GROUPS: [Tensor; 6] = [
+    Tensor::weights("value.input.pieces", 4 * inputs::PIECES, FIRST),
+    Tensor::weights("value.input.zones", 4 * inputs::ZONES, FIRST),
+    Tensor::weights("value.input.private", 4 * inputs::PRIVATE, FIRST),
+    Tensor::weights("value.input.rings", 4 * inputs::RINGS, FIRST),
+    Tensor::weights("value.input.textures", 4 * inputs::TEXTURES, FIRST),
+    Tensor::weights("value.input.frontiers", 4 * inputs::FRONTIERS, FIRST),
 ];
 /// The first layer's biases.
 pub const FIRST_BIAS: Tensor = Tensor::bias("value.first.bias", FIRST);

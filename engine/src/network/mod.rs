@@ -5,6 +5,7 @@ pub mod file;
 pub mod inputs;
 pub mod layout;
 pub mod policy;
+mod terrain;
 pub mod value;
 
 use std::fmt;

@@ -4,7 +4,7 @@ use kado_rules::Position;
 use kado_rules::simd::Kernel;
 
 use super::file::Tensors;
-use super::inputs::{Inputs, QUADS};
+use super::inputs::{self, Inputs};
 use super::layout::{self, ACTIVATION_ONE, FIRST, OUTPUT_ONE, SECOND, WEIGHT_ONE};
 use crate::Score;
 use crate::survey::Survey;
@@ -14,14 +14,14 @@ use crate::survey::Survey;
 #[repr(align(64))]
 struct Tile([[i8; 4]; 16]);
 
-/// A layer of `16 * TILES` units.
-struct Layer<const TILES: usize> {
-    /// By four inputs.
-    weights: Vec<[Tile; TILES]>,
+/// A layer of `16 * TILES` units, worked out `BLOCK` tiles at a time so that the sums stay in registers.
+struct Layer<const TILES: usize, const BLOCK: usize> {
+    /// By block, and then by four inputs.
+    blocks: Vec<Vec<[Tile; BLOCK]>>,
     bias: [[i32; 16]; TILES],
 }
 
-impl<const TILES: usize> Layer<TILES> {
+impl<const TILES: usize, const BLOCK: usize> Layer<TILES, BLOCK> {
     fn new(weights: &[i16], bias: &[i16]) -> Self {
         let units = 16 * TILES;
         let tile = |rows: &[i16], tile: usize| {
@@ -29,33 +29,33 @@ impl<const TILES: usize> Layer<TILES> {
                 std::array::from_fn(|input| rows[input * units + 16 * tile + unit] as i8)
             }))
         };
+        let block = |first: usize| weights.chunks(4 * units).map(|rows| std::array::from_fn(|i| tile(rows, first + i))).collect();
         Self {
-            weights: weights
-                .chunks(4 * units)
-                .map(|rows| std::array::from_fn(|i| tile(rows, i)))
-                .collect(),
+            blocks: (0..TILES).step_by(BLOCK).map(block).collect(),
             bias: std::array::from_fn(|tile| {
                 std::array::from_fn(|unit| bias[16 * tile + unit].into())
             }),
         }
     }
 
-    /// The activations for the fours of `inputs` whose bit is set in `live`.
+    /// The activations for the fours of `inputs` that `chosen` has a bit for, and those from `rest` on.
     #[inline(always)]
-    fn forward<K: Kernel>(
-        &self,
-        kernel: K,
-        inputs: &[[u8; 4]],
-        mut live: u64,
-    ) -> [[u8; 16]; TILES] {
-        let mut sums = self.bias;
-        while live != 0 {
-            let quad = live.trailing_zeros() as usize;
-            live &= live - 1;
-            for (sums, tile) in sums.iter_mut().zip(&self.weights[quad]) {
-                kernel.add_dots(sums, inputs[quad], &tile.0);
+    fn forward<K: Kernel>(&self, kernel: K, inputs: &[[u8; 4]], chosen: u64, rest: usize) -> [[u8; 16]; TILES] {
+        let mut all_sums = self.bias;
+        for (block, stored) in self.blocks.iter().zip(all_sums.as_chunks_mut::<BLOCK>().0) {
+            let mut sums = *stored;
+            let mut unread = chosen;
+            while unread != 0 {
+                let quad = unread.trailing_zeros() as usize;
+                unread &= unread - 1;
+                add_row(kernel, &mut sums, inputs[quad], &block[quad]);
             }
+            for (&quad, row) in inputs[rest..].iter().zip(&block[rest..]) {
+                add_row(kernel, &mut sums, quad, row);
+            }
+            *stored = sums;
         }
+        let sums = all_sums;
         let mut activations = [[0; 16]; TILES];
         for (activation, sum) in activations.as_flattened_mut().iter_mut().zip(sums.as_flattened())
         {
@@ -65,14 +65,19 @@ impl<const TILES: usize> Layer<TILES> {
     }
 }
 
-/// The weights of the evaluation.
-pub struct Value {
-    first: Layer<{ FIRST / 16 }>,
-    second: Layer<{ SECOND / 16 }>,
-    output: [i16; SECOND],
+#[inline(always)]
+fn add_row<K: Kernel, const BLOCK: usize>(kernel: K, sums: &mut [[i32; 16]; BLOCK], inputs: [u8; 4], row: &[Tile; BLOCK]) {
+    for (sums, tile) in sums.iter_mut().zip(row) {
+        kernel.add_dots(sums, inputs, &tile.0);
+    }
 }
 
-const _: () = assert!(QUADS <= 64 && FIRST / 4 <= 64, "a u64 marks the live inputs");
+/// The weights of the evaluation.
+pub struct Value {
+    first: Layer<{ FIRST / 16 }, 4>,
+    second: Layer<{ SECOND / 16 }, 2>,
+    output: [i16; SECOND],
+}
 
 impl Value {
     pub(super) fn new(tensors: &Tensors) -> Self {
@@ -94,9 +99,9 @@ impl Value {
             #[inline(always)]
             || {
                 let inputs = Inputs::of(kernel, survey);
-                let first = self.first.forward(kernel, &inputs.quads, inputs.live);
+                let first = self.first.forward(kernel, &inputs.quads, inputs.in_hand, inputs::PIECES);
                 let (quads, _) = first.as_flattened().as_chunks();
-                let second = self.second.forward(kernel, quads, u64::MAX >> (64 - FIRST / 4));
+                let second = self.second.forward(kernel, quads, 0, 0);
                 let mut sum = 0;
                 for (&activation, &weight) in second.as_flattened().iter().zip(&self.output) {
                     sum += i32::from(activation) * i32::from(weight);

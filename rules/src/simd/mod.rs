@@ -70,6 +70,9 @@ pub trait Kernel: Copy + Debug + Send + Sync + 'static {
     /// Adds the dot product of `inputs` and `weights[i]` to `sums[i]`. Inputs are at most 127.
     fn add_dots(self, sums: &mut [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]);
 
+    /// The number of cells in each plane. None may have a bit on the rim.
+    fn counts(self, planes: [Self::Plane; 4]) -> [u8; 4];
+
     /// Hints that `value` will soon be read.
     #[inline(always)]
     fn prefetch<T>(self, _value: &T) {}

@@ -54,6 +54,11 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
+    fn counts(self, [a, b, c, d]: [CellSet; 4]) -> [u8; 4] {
+        [a.len() as u8, b.len() as u8, c.len() as u8, d.len() as u8]
+    }
+
+    #[inline(always)]
     fn add_dots(self, sums: &mut [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]) {
         for (sum, weights) in sums.iter_mut().zip(weights) {
             // Two products fit 16 bits, which every vector unit multiplies well.

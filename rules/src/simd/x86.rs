@@ -5,13 +5,8 @@
 
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{
-    __m256i, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_add_epi32, _mm256_alignr_epi8,
-    _mm256_and_si256, _mm256_andnot_si256, _mm256_madd_epi16, _mm256_maddubs_epi16,
-    _mm256_or_si256, _mm256_permute2x128_si256, _mm256_set1_epi16, _mm256_set1_epi32,
-    _mm256_slli_epi64, _mm256_srli_epi64, _mm256_testz_si256, _mm512_dpbusd_epi32,
-    _mm512_set1_epi32,
-};
+#[allow(clippy::wildcard_imports, reason = "the intrinsics have a prefix of their own")]
+use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, Sub};
 
@@ -89,9 +84,10 @@ impl Plane for Vector {
     }
 }
 
-/// Defines a token for a list of CPU features, and its [`Kernel`] apart from `add_dots`.
+/// Defines a token for a list of CPU features, and its [`Kernel`] apart from the two functions that
+/// differ: `word_counts`, the bits set in each 64-bit word of a plane, and `add_dots`.
 macro_rules! kernel {
-    ($(#[$doc:meta])* $name:ident, [$($feature:tt),+], $add_dots:item) => {
+    ($(#[$doc:meta])* $name:ident, [$($feature:tt),+], $word_counts:item, $add_dots:item) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct $name(());
@@ -100,6 +96,9 @@ macro_rules! kernel {
             pub(super) fn detect() -> Option<Self> {
                 ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
             }
+
+            #[inline(always)]
+            $word_counts
         }
 
         impl Kernel for $name {
@@ -123,6 +122,19 @@ macro_rules! kernel {
             }
 
             #[inline(always)]
+            fn counts(self, [a, b, c, d]: [Vector; 4]) -> [u8; 4] {
+                // SAFETY: the token proves AVX2.
+                unsafe {
+                    // Each plane gets one byte of every word. Its total is at most 196, so nothing carries.
+                    let low = _mm256_or_si256(self.word_counts(a), _mm256_slli_epi64::<8>(self.word_counts(b)));
+                    let high = _mm256_or_si256(_mm256_slli_epi64::<16>(self.word_counts(c)), _mm256_slli_epi64::<24>(self.word_counts(d)));
+                    let words = _mm256_or_si256(low, high);
+                    let pairs = _mm_add_epi32(_mm256_castsi256_si128(words), _mm256_extracti128_si256::<1>(words));
+                    _mm_cvtsi128_si32(_mm_add_epi32(pairs, _mm_unpackhi_epi64(pairs, pairs))).to_le_bytes()
+                }
+            }
+
+            #[inline(always)]
             fn prefetch<T>(self, value: &T) {
                 // SAFETY: every x86-64 has SSE, and a prefetch reads nothing.
                 unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
@@ -138,6 +150,21 @@ kernel!(
     /// The kernel for Haswell, Zen and later.
     Avx2,
     ["avx2", "bmi1", "bmi2", "fma", "lzcnt", "popcnt"],
+    fn word_counts(self, plane: Vector) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let (low, high) = (0x0302_0201_0201_0100, 0x0403_0302_0302_0201);
+            let bits_in_nibble = _mm256_setr_epi64x(low, high, low, high);
+            let nibble = _mm256_set1_epi8(0x0f);
+            let low = _mm256_and_si256(plane.0, nibble);
+            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(plane.0), nibble);
+            let bytes = _mm256_add_epi8(
+                _mm256_shuffle_epi8(bits_in_nibble, low),
+                _mm256_shuffle_epi8(bits_in_nibble, high),
+            );
+            _mm256_sad_epu8(bytes, _mm256_setzero_si256())
+        }
+    },
     fn add_dots(self, sums: &mut [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]) {
         // SAFETY: the token proves AVX2, and each cast is between 64 bytes that may hold any bits.
         unsafe {
@@ -160,6 +187,10 @@ kernel!(
     /// logic, a vector bit count and twice the registers; the network runs 512 bits wide.
     Avx512,
     ["avx2", "bmi1", "bmi2", "fma", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vl", "avx512vnni", "avx512vpopcntdq"],
+    fn word_counts(self, plane: Vector) -> __m256i {
+        // SAFETY: the token proves VPOPCNTDQ and VL.
+        unsafe { _mm256_popcnt_epi64(plane.0) }
+    },
     fn add_dots(self, sums: &mut [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]) {
         // SAFETY: the token proves VNNI, and each cast is between 64 bytes that may hold any bits.
         unsafe {

@@ -1,6 +1,6 @@
 //! The evaluation in real numbers, with its gradient.
 
-use kado_engine::network::inputs::{INPUTS, Inputs};
+use kado_engine::network::inputs::{Inputs, QUADS};
 use kado_engine::network::layout::{self, ACTIVATION_ONE, INPUT_GROUPS, Tensor};
 use kado_engine::survey::Survey;
 use kado_rules::simd::{Kernel, Simd};
@@ -12,6 +12,7 @@ use super::Learner;
 use super::parameter::{Parameter, Step};
 use crate::samples::{Sample, utility, utility_slope};
 
+const INPUTS: usize = 4 * QUADS;
 /// The largest activation.
 const CEILING: f32 = 127.0 / ACTIVATION_ONE as f32;
 /// Output weights are in squares, and so this much larger than the others.
@@ -96,8 +97,8 @@ fn inputs_of<K: Kernel>(kernel: K, batch: &[Sample]) -> Array2<f32> {
                 survey.take(kernel, &sample.position);
                 values.extend(
                     Inputs::of(kernel, &survey)
-                        .dense()
-                        .map(|input| f32::from(input) / ACTIVATION_ONE as f32),
+                        .quads.as_flattened().iter()
+                        .map(|&input| f32::from(input) / ACTIVATION_ONE as f32),
                 );
             }
         },

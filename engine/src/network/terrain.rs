@@ -1,0 +1,148 @@
+//! The sets of cells that the evaluation counts, beyond the zones of a [`Survey`](crate::survey::Survey).
+//!
+//! Each function gives one side's share of one group of inputs, as fours of planes.
+
+use kado_rules::simd::{Kernel, Plane};
+use kado_rules::{Cell, CellSet};
+
+use crate::survey::{Outlook, Zone, spread};
+
+/// The cells by distance from the edge of the board: 0, 1, 2 or 3, and more.
+const RINGS: [CellSet; 4] = {
+    let mut rings = [CellSet::EMPTY; 4];
+    let mut index = 0;
+    while index < 256 {
+        if let Some(cell) = Cell::new((index % 16) as u8, (index / 16) as u8) {
+            let (x, y) = ((2 * cell.x()).abs_diff(15), (2 * cell.y()).abs_diff(15));
+            let from_edge = (13 - if x > y { x } else { y }) / 2;
+            rings[[0, 1, 2, 2, 3, 3, 3][from_edge as usize]].insert(cell);
+        }
+        index += 1;
+    }
+    rings
+};
+
+/// How many fours [`Terrain::rings`], [`Terrain::textures`] and [`Terrain::frontiers`] give.
+pub const RING_QUADS: usize = 8;
+pub const TEXTURE_QUADS: usize = 6;
+pub const FRONTIER_QUADS: usize = 10;
+
+/// One side's view of the board.
+#[derive(Clone, Copy)]
+pub struct Terrain<'a, K: Kernel> {
+    kernel: K,
+    us: &'a Outlook,
+    them: &'a Outlook,
+    reach: K::Plane,
+    /// Within about two moves from the corners that the opponent cannot block.
+    secure: K::Plane,
+    /// What we get to before the opponent does.
+    claimed: K::Plane,
+}
+
+impl<'a, K: Kernel> Terrain<'a, K> {
+    #[inline(always)]
+    pub fn new(kernel: K, us: &'a Outlook, them: &'a Outlook) -> Self {
+        let reach = kernel.load(us.reach);
+        let unblockable = kernel.load(us.zone(Zone::Corners)) - kernel.load(them.zone(Zone::Cover));
+        let secure = spread::<_, 3>(spread::<_, 3>(unblockable, reach).around() & reach, reach);
+        let mut claimed = kernel.empty();
+        for zone in [Zone::Cover, Zone::Near, Zone::Far, Zone::Room] {
+            claimed = claimed | (kernel.load(us.zone(zone)) - kernel.load(them.zone(zone)));
+        }
+        Self { kernel, us, them, reach, secure, claimed }
+    }
+
+    #[inline(always)]
+    fn ours(&self, zone: Zone) -> K::Plane {
+        self.kernel.load(self.us.zone(zone))
+    }
+
+    #[inline(always)]
+    fn theirs(&self, zone: Zone) -> K::Plane {
+        self.kernel.load(self.them.zone(zone))
+    }
+
+    /// How much of `plane` lies in each of `masks`.
+    #[inline(always)]
+    fn overlaps(&self, plane: K::Plane, [a, b, c, d]: [K::Plane; 4]) -> [u8; 4] {
+        self.kernel.counts([plane & a, plane & b, plane & c, plane & d])
+    }
+
+    /// Where things are: how much of each plane lies in each ring.
+    #[inline(always)]
+    pub fn rings(&self, quads: &mut [[u8; 4]]) {
+        let planes: [_; RING_QUADS] = [
+            self.ours(Zone::Corners),
+            self.ours(Zone::Cover),
+            self.ours(Zone::Room),
+            self.ours(Zone::Private),
+            self.ours(Zone::Cover) & self.theirs(Zone::Room),
+            self.claimed,
+            self.secure,
+            self.reach,
+        ];
+        let (kernel, [a, b, c, d]) = (self.kernel, RINGS);
+        let rings = [kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)];
+        for (quad, plane) in quads.iter_mut().zip(planes) {
+            *quad = self.overlaps(plane, rings);
+        }
+    }
+
+    /// What shape things have: each plane's 2 × 2 blocks, the cells that have a neighbour both
+    /// across and along, the places where it joins only diagonally, and its lone cells.
+    #[inline(always)]
+    pub fn textures(&self, quads: &mut [[u8; 4]]) {
+        let planes: [_; TEXTURE_QUADS] = [
+            self.ours(Zone::Cover),
+            self.ours(Zone::Room),
+            self.ours(Zone::Private),
+            self.ours(Zone::Far) - self.theirs(Zone::Far),
+            self.claimed,
+            self.secure,
+        ];
+        for (quad, here) in quads.iter_mut().zip(planes) {
+            let (left, above, diagonal) = (here.shift(1, 0), here.shift(0, 1), here.shift(1, 1));
+            let (across, along) = (left | here.shift(-1, 0), above | here.shift(0, -1));
+            *quad = self.kernel.counts([
+                here & left & above & diagonal,
+                here & across & along,
+                ((here & diagonal) - left - above) | ((left & above) - here - diagonal),
+                here - across - along,
+            ]);
+        }
+    }
+
+    /// How firm our hold is: planes at the front and behind it, each against the opponent's zones.
+    #[inline(always)]
+    pub fn frontiers(&self, opponent: &Self, quads: &mut [[u8; 4]]) {
+        let (reach, corners, cover, room) = (self.reach, self.ours(Zone::Corners), self.ours(Zone::Cover), self.ours(Zone::Room));
+        let their_cover = self.theirs(Zone::Cover);
+        let board = self.kernel.load(CellSet::BOARD);
+        // What can be walked to along edges, without slipping through a diagonal gap.
+        let walk = spread::<_, 4>(cover, reach);
+        let beyond = ((room.around() & reach).around() & reach).around() & reach;
+        let wide = [
+            self.secure,
+            (cover.diagonal() & reach) - cover,
+            walk,
+            room - walk,
+            beyond - room,
+            room - (board - reach).beside(),
+        ];
+        let masks = [board, their_cover, self.theirs(Zone::Room), self.theirs(Zone::Private)];
+        for (quad, plane) in quads.iter_mut().zip(wide) {
+            *quad = self.overlaps(plane, masks);
+        }
+
+        let at_risk = spread::<_, 1>(corners & their_cover, reach);
+        let close = [at_risk, spread::<_, 1>(at_risk, reach), spread::<_, 2>(corners - their_cover, reach)];
+        let masks = [board, their_cover, opponent.reach, self.theirs(Zone::Corners).around()];
+        for (quad, plane) in quads[wide.len()..].iter_mut().zip(close) {
+            *quad = self.overlaps(plane, masks);
+        }
+
+        let masks = [self.theirs(Zone::Corners), self.theirs(Zone::Far), opponent.secure, opponent.claimed];
+        quads[FRONTIER_QUADS - 1] = self.overlaps(self.secure, masks);
+    }
+}
