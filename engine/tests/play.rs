@@ -202,3 +202,17 @@ fn a_network_of_format_version_1_still_evaluates_as_it_did() {
     };
     assert_eq!([view(MIDDLE), view(LATE)], ["-69 ads2", "-35 91g2"]);
 }
+
+#[test]
+fn an_analysis_is_best_first_wherever_its_budget_ends() {
+    for limit in (50..3000).step_by(59) {
+        let analysis = Engine::new(bookless()).analyze(
+            &position(MIDDLE),
+            4,
+            &nodes(limit),
+            &Stop::new(),
+            |_| {},
+        );
+        assert!(analysis.lines.is_sorted_by(|better, worse| better.margin >= worse.margin));
+    }
+}

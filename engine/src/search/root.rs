@@ -48,10 +48,18 @@ impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     fn iterate(&mut self, root: &Root, depth: i32, best: &mut Vec<Rated>) -> Result<(), Spent> {
         let position = &root.position;
+        let mut rescored = Ok(());
         for rated in best.iter_mut() {
-            rated.score = self.aspire(position, rated.mv, depth, rated.score)?;
+            match self.aspire(position, rated.mv, depth, rated.score) {
+                Ok(score) => rated.score = score,
+                Err(spent) => {
+                    rescored = Err(spent);
+                    break;
+                }
+            }
         }
         best.sort_by_key(|rated| -rated.score);
+        rescored?;
         if root.candidates.is_empty() && best.is_empty() {
             let score = self.aspire(position, Move::Pass, depth, Score(0))?;
             best.push(Rated::new(Move::Pass, score));
