@@ -36,7 +36,7 @@ impl Score {
     /// of the lead, and as the board fills.
     pub fn margin(self, position: &Position) -> f32 {
         let bonus = Self::WIN_BONUS as f32;
-        let share = (position.pieces_placed() as f32 / 32.0).min(0.8);
+        let share = (position.pieces_placed() as f32 / 32.0).clamp(0.3, 0.8);
         self.squares() - (self.squares() * share).clamp(-bonus, bonus)
     }
 }

@@ -71,7 +71,8 @@ pub struct Survey {
 impl Default for Survey {
     fn default() -> Self {
         let blank = Outlook {
-            hand: Hand::EMPTY, reach: CellSet::EMPTY,
+            hand: Hand::EMPTY,
+            reach: CellSet::EMPTY,
             anchors: [CellSet::EMPTY; Shape::COUNT],
             chances: [Chances::default(); Piece::COUNT],
             zones: [CellSet::EMPTY; Zone::COUNT],
@@ -171,10 +172,11 @@ impl Outlook {
                 self.zones[Zone::Near as usize] = near.store();
                 self.zones[Zone::Far as usize] = far.store();
                 self.zones[Zone::Room as usize] = room.store();
-let private = spread::<_, 2>(held.around() & unopposed, unopposed);
-self.zones[Zone::Private as usize] = private.store();
+                let private = spread::<_, 2>(held.around() & unopposed, unopposed);
+                self.zones[Zone::Private as usize] = private.store();
 
-                let (unopposed, room, private) = (Stencil::new(unopposed), Stencil::new(room), Stencil::new(private));
+                let (unopposed, room, private) =
+                    (Stencil::new(unopposed), Stencil::new(room), Stencil::new(private));
                 each_piece(
                     self.hand,
                     #[inline(always)]
@@ -185,11 +187,16 @@ self.zones[Zone::Private as usize] = private.store();
                             #[inline(always)]
                             |shape| {
                                 let legal = kernel.load(self.anchors[shape.index()]);
-chances = [chances[0] | legal, chances[1] | legal & unopposed.holds(shape), chances[2] | room.holds(shape), chances[3] | private.holds(shape)];
+                                chances = [
+                                    chances[0] | legal,
+                                    chances[1] | legal & unopposed.holds(shape),
+                                    chances[2] | room.holds(shape),
+                                    chances[3] | private.holds(shape),
+                                ];
                             },
                         );
                         let [legal, safe, later, private] = kernel.counts(chances);
-self.chances[piece.index()] = Chances { legal, safe, later, private };
+                        self.chances[piece.index()] = Chances { legal, safe, later, private };
                     },
                 );
             },

@@ -23,7 +23,7 @@ use crate::self_play::Player;
 /// What to train.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// The rounds in all. The learning rate falls toward the last.
+    /// The rounds in all. The last one fits for longer.
     pub rounds: u32,
     /// The games of a round.
     pub games: usize,
@@ -192,8 +192,13 @@ impl Training {
             TEST_SAMPLES.min(30 * games),
             rng,
         );
-        let pace = 1.0 - 0.9 * (round - 1) as f32 / self.plan.rounds as f32;
-        model.fit(&self.replay, games * self.plan.samples_per_game, pace, rng);
+        // The last round goes over the whole replay buffer, from a high rate down to rest.
+        let (fitted, pace) = if round == self.plan.rounds {
+            (self.replay.len(), 1.0)
+        } else {
+            (games, 1.0 / (round as f32).cbrt())
+        };
+        model.fit(&self.replay, fitted * self.plan.samples_per_game, pace, rng);
         let child = model.tensors();
         self.folder.save_network(round, &child)?;
 

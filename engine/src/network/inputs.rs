@@ -84,12 +84,19 @@ impl Inputs {
         let (rings, rest) = rest.split_at_mut(RINGS);
         let (textures, frontiers) = rest.split_at_mut(TEXTURES);
 
-        let terrains = [Terrain::new(kernel, sides[0], sides[1]), Terrain::new(kernel, sides[1], sides[0])];
+        let terrains =
+            [Terrain::new(kernel, sides[0], sides[1]), Terrain::new(kernel, sides[1], sides[0])];
         for (i, side) in sides.into_iter().enumerate() {
             for piece in side.hand {
-                let (slot, chances) = (i * Piece::COUNT + piece.index(), side.chances[piece.index()]);
+                let (slot, chances) =
+                    (i * Piece::COUNT + piece.index(), side.chances[piece.index()]);
                 let squash = |count: u8| SQUASHED[usize::from(count)];
-                pieces[slot] = [ACTIVATION_ONE as u8, squash(chances.legal), squash(chances.safe), squash(chances.later)];
+                pieces[slot] = [
+                    ACTIVATION_ONE as u8,
+                    squash(chances.legal),
+                    squash(chances.safe),
+                    squash(chances.later),
+                ];
                 private.as_flattened_mut()[slot] = squash(chances.private);
             }
             terrains[i].rings(&mut rings[i * RING_QUADS..]);
@@ -98,10 +105,16 @@ impl Inputs {
         }
         count_zones(kernel, survey, zones);
 
-        for (input, gain) in quads[PIECES..].as_flattened_mut().iter_mut().zip(GAINS[PIECES..].as_flattened()) {
+        for (input, gain) in
+            quads[PIECES..].as_flattened_mut().iter_mut().zip(GAINS[PIECES..].as_flattened())
+        {
             *input = (u16::from(*input) * u16::from(*gain)).min(127) as u8;
         }
-        Self { quads, in_hand: u64::from(sides[0].hand.bits()) | u64::from(sides[1].hand.bits()) << Piece::COUNT }
+        Self {
+            quads,
+            in_hand: u64::from(sides[0].hand.bits())
+                | u64::from(sides[1].hand.bits()) << Piece::COUNT,
+        }
     }
 }
 
@@ -112,7 +125,8 @@ fn count_zones<K: Kernel>(kernel: K, survey: &Survey, quads: &mut [[u8; 4]]) {
     let (theirs, _) = survey.theirs.zones.as_chunks::<4>();
     for half in 0..2 {
         let [a, b, c, d] = ours[half];
-        quads[half] = kernel.counts([kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)]);
+        quads[half] =
+            kernel.counts([kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)]);
         let [a, b, c, d] = theirs[half];
         let [a, b, c, d] = [kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)];
         quads[2 + half] = kernel.counts([a, b, c, d]);

@@ -116,7 +116,8 @@ impl<'a, K: Kernel> Terrain<'a, K> {
     /// How firm our hold is: planes at the front and behind it, each against the opponent's zones.
     #[inline(always)]
     pub fn frontiers(&self, opponent: &Self, quads: &mut [[u8; 4]]) {
-        let (reach, corners, cover, room) = (self.reach, self.ours(Zone::Corners), self.ours(Zone::Cover), self.ours(Zone::Room));
+        let (reach, corners, cover, room) =
+            (self.reach, self.ours(Zone::Corners), self.ours(Zone::Cover), self.ours(Zone::Room));
         let their_cover = self.theirs(Zone::Cover);
         let board = self.kernel.load(CellSet::BOARD);
         // What can be walked to along edges, without slipping through a diagonal gap.
@@ -136,13 +137,15 @@ impl<'a, K: Kernel> Terrain<'a, K> {
         }
 
         let at_risk = spread::<_, 1>(corners & their_cover, reach);
-        let close = [at_risk, spread::<_, 1>(at_risk, reach), spread::<_, 2>(corners - their_cover, reach)];
+        let close =
+            [at_risk, spread::<_, 1>(at_risk, reach), spread::<_, 2>(corners - their_cover, reach)];
         let masks = [board, their_cover, opponent.reach, self.theirs(Zone::Corners).around()];
         for (quad, plane) in quads[wide.len()..].iter_mut().zip(close) {
             *quad = self.overlaps(plane, masks);
         }
 
-        let masks = [self.theirs(Zone::Corners), self.theirs(Zone::Far), opponent.secure, opponent.claimed];
+        let masks =
+            [self.theirs(Zone::Corners), self.theirs(Zone::Far), opponent.secure, opponent.claimed];
         quads[FRONTIER_QUADS - 1] = self.overlaps(self.secure, masks);
     }
 }

@@ -29,7 +29,12 @@ impl<const TILES: usize, const BLOCK: usize> Layer<TILES, BLOCK> {
                 std::array::from_fn(|input| rows[input * units + 16 * tile + unit] as i8)
             }))
         };
-        let block = |first: usize| weights.chunks(4 * units).map(|rows| std::array::from_fn(|i| tile(rows, first + i))).collect();
+        let block = |first: usize| {
+            weights
+                .chunks(4 * units)
+                .map(|rows| std::array::from_fn(|i| tile(rows, first + i)))
+                .collect()
+        };
         Self {
             blocks: (0..TILES).step_by(BLOCK).map(block).collect(),
             bias: std::array::from_fn(|tile| {
@@ -40,7 +45,13 @@ impl<const TILES: usize, const BLOCK: usize> Layer<TILES, BLOCK> {
 
     /// The activations for the fours of `inputs` that `chosen` has a bit for, and those from `rest` on.
     #[inline(always)]
-    fn forward<K: Kernel>(&self, kernel: K, inputs: &[[u8; 4]], chosen: u64, rest: usize) -> [[u8; 16]; TILES] {
+    fn forward<K: Kernel>(
+        &self,
+        kernel: K,
+        inputs: &[[u8; 4]],
+        chosen: u64,
+        rest: usize,
+    ) -> [[u8; 16]; TILES] {
         let mut all_sums = self.bias;
         for (block, stored) in self.blocks.iter().zip(all_sums.as_chunks_mut::<BLOCK>().0) {
             let mut sums = *stored;
@@ -66,7 +77,12 @@ impl<const TILES: usize, const BLOCK: usize> Layer<TILES, BLOCK> {
 }
 
 #[inline(always)]
-fn add_row<K: Kernel, const BLOCK: usize>(kernel: K, sums: &mut [[i32; 16]; BLOCK], inputs: [u8; 4], row: &[Tile; BLOCK]) {
+fn add_row<K: Kernel, const BLOCK: usize>(
+    kernel: K,
+    sums: &mut [[i32; 16]; BLOCK],
+    inputs: [u8; 4],
+    row: &[Tile; BLOCK],
+) {
     for (sums, tile) in sums.iter_mut().zip(row) {
         kernel.add_dots(sums, inputs, &tile.0);
     }
@@ -99,7 +115,8 @@ impl Value {
             #[inline(always)]
             || {
                 let inputs = Inputs::of(kernel, survey);
-                let first = self.first.forward(kernel, &inputs.quads, inputs.in_hand, inputs::PIECES);
+                let first =
+                    self.first.forward(kernel, &inputs.quads, inputs.in_hand, inputs::PIECES);
                 let (quads, _) = first.as_flattened().as_chunks();
                 let second = self.second.forward(kernel, quads, 0, 0);
                 let mut sum = 0;

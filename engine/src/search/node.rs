@@ -141,14 +141,9 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         position: &Position,
         key: Key,
         known: Entry,
-        full_depth: i32,
+        depth: i32,
         window: Window,
     ) -> Result<Score, Spent> {
-        let mut depth = full_depth;
-        if !window.is_open() {
-            let distance = (known.estimate().0 - window.beta.0).abs();
-            depth = (depth - distance * self.tuning.distance_reduction / Score::SQUARE.0).max(1);
-        }
         let remembered =
             known.best.filter(|&placement| position.check_placement(placement).is_ok());
         let (mut score, mut best) = (-Score::INFINITY, remembered);
@@ -165,6 +160,9 @@ impl<'a, K: Kernel> Searcher<'a, K> {
                 } else {
                     let gap = most_promise - candidate.promise;
                     let reduction = self.tuning.reduction(depth, rank, gap, window.is_open());
+                    if reduction > depth + self.tuning.hopeless_reduction {
+                        break;
+                    }
                     self.search_late_move(position, candidate.placement, depth, reduction, window)?
                 };
                 score = score.max(found);
@@ -185,7 +183,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             _ if score <= window.alpha => Bound::Upper,
             _ => Bound::Exact,
         };
-        self.table.put(key, Entry { score, bound, depth: full_depth, best, ..known });
+        self.table.put(key, Entry { score, bound, depth, best, ..known });
         Ok(score)
     }
 
@@ -236,12 +234,13 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         let killers = self.killers[position.pieces_placed()];
         let mut candidates = ArrayVec::<Candidate, MAX_WIDTH>::new();
         let mut ranking = self.appraiser.rank(self.kernel, position).best_first();
-        let mut least = i32::MIN;
-        for _ in 0..self.tuning.width(depth).min(MAX_WIDTH) {
+        let (mut least, mut last) = (i32::MIN, 0);
+        for _ in 0..self.tuning.width(depth).min(MAX_WIDTH - killers.len()) {
             let Some((placement, logit)) = ranking.next().filter(|&(_, logit)| logit >= least)
             else {
                 break;
             };
+            last = logit;
             least = least.max(logit - self.tuning.widest_gap(depth));
             if Some(placement) != searched {
                 let bonus =
@@ -251,6 +250,13 @@ impl<'a, K: Kernel> Searcher<'a, K> {
                         [0],
                 );
                 candidates.push(Candidate { placement, promise: logit + bonus });
+            }
+        }
+        for placement in killers.into_iter().flatten() {
+            let listed = Some(placement) == searched
+                || candidates.iter().any(|candidate| candidate.placement == placement);
+            if !listed && position.check_placement(placement).is_ok() {
+                candidates.push(Candidate { placement, promise: last + self.tuning.killer_bonus });
             }
         }
         if depth > self.tuning.reorder_depth {

@@ -35,37 +35,35 @@ constants! {
     /// The moves that a node looks at when almost no depth is left.
     width_base = 3, step 1;
     /// Further moves for each ply of depth, in quarters.
-    width_per_ply = 16, step 5;
+    width_per_ply = 10, step 5;
     /// How far below the best logit a move is still looked at, when almost no depth is left.
-    gap_base = 170, step 40;
+    gap_base = 305, step 40;
     /// How much further for each ply of depth.
-    gap_per_ply = 50, step 15;
+    gap_per_ply = 66, step 15;
     /// Above this depth, moves are ordered by the evaluation after them as well as by the policy.
-    reorder_depth = 160, step 45;
+    reorder_depth = 235, step 45;
     /// The logit that a square of that evaluation is worth.
-    logit_per_square = 64, step 18;
+    logit_per_square = 61, step 18;
     /// The logit added to a move that refuted a sibling.
-    killer_bonus = 80, step 35;
-    /// The reduction for each unit of the logarithm of a move's rank.
-    rank_reduction = 30, step 12;
-    /// The same, for each unit of the logarithm of the depth as well.
-    rank_depth_reduction = 20, step 8;
+    killer_bonus = 115, step 35;
+    /// The reduction for each unit of ln(rank) × ln(depth).
+    rank_reduction = 30, step 8;
     /// The reduction for each nat that a move lies behind the first.
-    gap_reduction = 28, step 9;
+    gap_reduction = 33, step 9;
+    /// A move is passed over if its reduction exceeds the depth by this much.
+    hopeless_reduction = 105, step 30;
     /// The share of a reduction that applies on the principal variation, in 64ths.
-    principal_reduction = 48, step 10;
+    principal_reduction = 38, step 10;
     /// How far above beta an evaluation ends a node when almost no depth is left.
-    high_margin = 16, step 10;
+    high_margin = 19, step 10;
     /// How much further for each ply of depth.
-    high_margin_per_ply = 16, step 5;
+    high_margin_per_ply = 23, step 5;
     /// How far below alpha an evaluation ends a node when almost no depth is left.
-    low_margin = 24, step 10;
+    low_margin = 20, step 10;
     /// How much further for each ply of depth.
-    low_margin_per_ply = 20, step 6;
-    /// The reduction for each square by which an evaluation lies outside the window.
-    distance_reduction = 12, step 8;
+    low_margin_per_ply = 21, step 6;
     /// Half the width of the first window at the root.
-    aspiration = 20, step 7;
+    aspiration = 33, step 7;
 }
 
 /// `ln(n)` in 64ths, from `libm` so that it is the same on every machine.
@@ -94,8 +92,7 @@ impl Tuning {
 
     /// How much less deeply the move of this rank (from 0) is searched at first.
     pub(super) fn reduction(&self, depth: i32, rank: usize, gap: i32, principal: bool) -> i32 {
-        let per_rank =
-            self.rank_reduction + self.rank_depth_reduction * ln((depth / PLY) as usize) / 64;
+        let per_rank = self.rank_reduction * ln((depth / PLY) as usize) / 64;
         let reduction = (per_rank * ln(rank + 1) + self.gap_reduction * gap) / 64;
         if principal { reduction * self.principal_reduction / 64 } else { reduction }.max(0)
     }

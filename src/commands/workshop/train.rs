@@ -22,17 +22,17 @@ pub struct Args {
     /// The folder for games, networks and the learning curve
     #[arg(long, value_name = "DIR", default_value = "training")]
     out: PathBuf,
-    /// The rounds in all; the learning rate falls toward the last
-    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..1 << 20))]
+    /// The rounds in all; the last one fits for longer
+    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..1 << 20))]
     rounds: u32,
     /// The games of a round, over all shards
-    #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
     /// About how many evaluations a move of self-play takes
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
+    #[arg(long, default_value_t = 90, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
     nodes: u64,
     /// The positions fitted in a round, for each new game
-    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(long, value_name = "N", default_value_t = 140)]
     samples: u16,
     /// The rounds from one gating match to the next
     #[arg(long, value_name = "ROUNDS", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]

@@ -12,7 +12,7 @@ use super::{read_network, threads_or_all_cores};
 use crate::common::output;
 
 /// The share of its step size that a constant moves for one more win, at the start of the run.
-const FIRST_RATE: f64 = 0.04;
+const FIRST_RATE: f64 = 0.025;
 
 /// Tune the search's constants by SPSA, then match them against the built-in ones
 ///

@@ -97,7 +97,9 @@ fn inputs_of<K: Kernel>(kernel: K, batch: &[Sample]) -> Array2<f32> {
                 survey.take(kernel, &sample.position);
                 values.extend(
                     Inputs::of(kernel, &survey)
-                        .quads.as_flattened().iter()
+                        .quads
+                        .as_flattened()
+                        .iter()
                         .map(|&input| f32::from(input) / ACTIVATION_ONE as f32),
                 );
             }
