@@ -155,7 +155,7 @@ fn a_tournaments_games_bring_their_rules_names_and_forfeits() {
 #[test]
 fn a_large_file_is_read_in_one_pass() {
     let one_line = format!("{OPENING})").repeat(100_000);
-    assert_eq!(record::games(&one_line, None).filter(Result::is_ok).count(), 100_000);
+    assert_eq!(record::games(&one_line, None).flatten().count(), 100_000);
     let unclosed = "{\"a\":[\n".repeat(100_000);
     assert!(record::games(&unclosed, None).all(|game| game.is_err()));
 }
