@@ -1,10 +1,12 @@
 //! One side, reduced to what can matter to the rest of the game.
 
 use kado_rules::simd::{Kernel, Plane};
-use kado_rules::stencil::{Cover, Stencil, each_piece, each_shape};
+use kado_rules::stencil::{Stencil, each_piece, each_shape};
 use kado_rules::{CellSet, Hand, Piece, Placement, Position, Rules, Side};
 
 use super::key::Key;
+
+const DOMINO: Piece = Piece::from_letter('b').unwrap();
 
 /// What a side may still do. Every sequence of placements that is legal for the side is legal for
 /// its camp, and the reverse, so boards with equal camps have equal futures.
@@ -83,11 +85,14 @@ impl Camp {
             || {
                 let mut room = kernel.load(self.room);
                 if !self.hand.contains(Piece::MONOMINO) {
-                    room = room & room.beside();
+                    room = if self.hand.contains(DOMINO) {
+                        room & room.beside()
+                    } else {
+                        in_threes(room)
+                    };
                 }
                 room = flood(kernel.load(self.corners), room);
                 let stencil = Stencil::new(room);
-                let mut cover = Cover::new(kernel.empty());
                 let mut fitting = 0;
                 each_piece(
                     self.hand,
@@ -98,15 +103,15 @@ impl Camp {
                             piece,
                             #[inline(always)]
                             |shape| {
-                                let anchors = stencil.holds(shape);
-                                cover.add(shape, anchors);
-                                any = any | anchors;
+                                any = any | stencil.holds(shape);
                             },
                         );
                         fitting |= u32::from(!any.is_empty()) << piece.index();
                     },
                 );
-                room = cover.cells();
+                if fitting == 0 {
+                    room = kernel.empty();
+                }
                 self.room = room.store();
                 self.corners = (kernel.load(self.corners) & room).store();
                 self.may_finish &= fitting == self.hand.bits();
@@ -120,6 +125,15 @@ impl Camp {
     pub fn key(&self) -> Key {
         Key::new(self.room.words(), self.corners.words(), self.hand.bits().into())
     }
+}
+
+/// The cells of `room` that edges join to at least two others.
+#[inline(always)]
+fn in_threes<P: Plane>(room: P) -> P {
+    let [left, right] = [room.shift(-1, 0), room.shift(1, 0)];
+    let [up, down] = [room.shift(0, -1), room.shift(0, 1)];
+    let middles = room & (left & right | up & down | (left | right) & (up | down));
+    middles | room & middles.beside()
 }
 
 /// The cells of `room` that edge and corner steps within it join to `seeds`.

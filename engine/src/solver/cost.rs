@@ -1,12 +1,42 @@
-//! What a solve will cost.
+//! What a solve will cost: a linear model of the logarithm of its nodes.
 
-use kado_rules::{Position, Side};
+use kado_rules::simd::Simd;
+use kado_rules::{Position, with_kernel};
 
 use super::Goal;
+use super::node::Node;
+use crate::Network;
+use crate::appraiser::Appraiser;
 
-/// About how many nodes it takes to settle `goal`, with empty tables.
+/// How many measures of a position the model has.
+pub const COST_FEATURES: usize = 6;
+
+/// Fitted by `cargo run --release --example solver_cost`.
+const OUTCOME_WEIGHTS: [f64; COST_FEATURES] = [0.0, 0.08, 0.1, 0.5, -0.5, 0.0];
+const MARGIN_WEIGHTS: [f64; COST_FEATURES] = [1.0, 0.08, 0.1, 0.5, 0.0, 0.0];
+
+/// About how many nodes it takes to settle `goal` with empty tables: as often more as fewer.
 pub fn estimated_nodes(position: &Position, goal: Goal) -> u64 {
-    let [first, second] = Side::BOTH.map(|side| position.placements_of(side).len() as f64);
-    let outcome = ((first + second) / 40.0 + 1.0).powi(7);
-    (outcome * if goal == Goal::Margin { 4.0 } else { 1.0 }) as u64
+    let weights = if goal == Goal::Outcome { OUTCOME_WEIGHTS } else { MARGIN_WEIGHTS };
+    let terms = cost_features(position).into_iter().zip(weights);
+    terms.map(|(feature, weight)| feature * weight).sum::<f64>().exp2() as u64
+}
+
+/// A constant, the likely loser's room, the contested cells, the logarithm of the moves of both
+/// sides, the expected lead in squares (up to 16), and the likely winner's room.
+pub fn cost_features(position: &Position) -> [f64; COST_FEATURES] {
+    let (node, appraisal) = with_kernel!(Simd::selected(), |kernel| {
+        (Node::new(kernel, position), Appraiser::new(Network::builtin()).evaluate(kernel, position))
+    });
+    let lead = f64::from(appraisal.score().margin(position));
+    let (winner, loser) = if lead > 0.0 { (node.us, node.them) } else { (node.them, node.us) };
+    let moves = |side| (position.placements_of(side).len() as f64 + 1.0).log2();
+    [
+        1.0,
+        loser.room.len() as f64,
+        node.contested().len() as f64,
+        moves(node.side) + moves(!node.side),
+        lead.abs().min(16.0),
+        winner.room.len() as f64,
+    ]
 }

@@ -17,7 +17,9 @@ mod camp;
 mod census;
 mod checkpoint;
 mod cost;
+mod history;
 mod key;
+
 mod memory;
 mod node;
 mod order;
@@ -32,6 +34,7 @@ mod watch;
 mod worker;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::thread;
 
 use kado_rules::simd::{Kernel, Simd};
@@ -42,13 +45,15 @@ pub use self::census::{TooManyPositions, unique_positions};
 pub use self::checkpoint::CheckpointError;
 use self::checkpoint::Fact;
 pub use self::cost::estimated_nodes;
-use self::order::History;
+#[doc(hidden)]
+pub use self::cost::{COST_FEATURES, cost_features};
+use self::order::Adviser;
 pub use self::proof::{Goal, Proof};
 use self::root::Root;
 use self::team::Team;
 pub use self::watch::Watch;
 use self::worker::Worker;
-use crate::Budget;
+use crate::{Budget, Network};
 
 /// A solve of fewer nodes, about a millisecond, is over before more threads could help.
 const NODES_ALONE: u64 = 2000;
@@ -57,20 +62,27 @@ const NODES_ALONE: u64 = 2000;
 pub struct Solver {
     team: Team,
     /// One for each thread.
-    histories: Vec<History>,
+    advisers: Vec<Adviser>,
 }
 
 impl Solver {
     /// A solver with `hash_mib` MiB of tables, which the system hands over as they fill.
     pub fn new(hash_mib: usize, threads: usize) -> Self {
-        let histories = (0..threads.max(1)).map(|_| History::new()).collect();
-        Self { team: Team::new(hash_mib.saturating_mul(1 << 20)), histories }
+        Self::with_network(hash_mib, threads, &Network::builtin())
+    }
+
+    /// [`Solver::new`] with another network to order the moves. Its results are the same.
+    pub fn with_network(hash_mib: usize, threads: usize, network: &Arc<Network>) -> Self {
+        let advisers = (0..threads.max(1)).map(|_| Adviser::new(network)).collect();
+        Self { team: Team::new(hash_mib.saturating_mul(1 << 20)), advisers }
     }
 
     /// Forgets all search, in microseconds.
     pub fn clear(&mut self) {
         self.team.memory.clear();
-        self.histories.iter_mut().for_each(History::clear);
+        for adviser in &mut self.advisers {
+            adviser.history.clear();
+        }
     }
 
     /// Works on `position` until `goal` is settled or `budget` is spent.
@@ -159,14 +171,14 @@ impl Solver {
         budget: &Budget,
     ) -> Proof {
         let root = Root::new(kernel, position, window);
-        self.team.watch.begin(root.first_proof(position));
-        if self.histories.len() > 1 {
+        self.team.watch.begin(root.first_proof());
+        if self.advisers.len() > 1 {
             let nodes = Some(budget.nodes.map_or(NODES_ALONE, |nodes| nodes.min(NODES_ALONE)));
             self.work(kernel, &root, 1, &Budget { nodes, ..budget.clone() });
         }
         let proof = self.team.watch.proof();
         if root.next_target(&proof).is_some() && !budget.is_spent(proof.nodes) {
-            self.work(kernel, &root, self.histories.len(), budget);
+            self.work(kernel, &root, self.advisers.len(), budget);
         }
         self.team.watch.proof()
     }
@@ -174,12 +186,12 @@ impl Solver {
     fn work<K: Kernel>(&mut self, kernel: K, root: &Root, threads: usize, budget: &Budget) {
         *self.team.dismissed.get_mut() = false;
         let team = &self.team;
-        let narrow = |history| root.narrow(Worker::new(kernel, team, threads > 1, history, budget));
-        let (own, others) = self.histories[..threads].split_at_mut(1);
+        let narrow = |adviser| root.narrow(Worker::new(kernel, team, threads > 1, adviser, budget));
+        let (own, others) = self.advisers[..threads].split_at_mut(1);
         thread::scope(|scope| {
-            for history in others {
+            for adviser in others {
                 // If the system has no thread to spare, the others do its share.
-                drop(thread::Builder::new().spawn_scoped(scope, || narrow(history)));
+                drop(thread::Builder::new().spawn_scoped(scope, || narrow(adviser)));
             }
             narrow(&mut own[0]);
         });

@@ -13,7 +13,7 @@ pub(super) struct Node {
     pub them: Camp,
     /// Whether a side's 21st piece ends the game.
     pub race: bool,
-    /// Who `us` is. It only serves move ordering.
+    /// Who `us` is, for ordering moves. The value does not depend on it.
     pub side: Side,
 }
 

@@ -1,78 +1,139 @@
 //! Which move to try first. Nothing here can change a result, only its cost.
+//!
+//! The move wanted is not the strongest but the one with the shortest proof: any that is good
+//! enough, and leaves the opponent little room. The weights are tuned on node counts, in units of
+//! which one square of evaluation is worth 32.
 
-use kado_rules::shape::Shape;
+use std::sync::Arc;
+
 use kado_rules::simd::{Kernel, Plane};
-use kado_rules::{BySide, CellSet, Move, Placement, Side};
+use kado_rules::{CellSet, Placement, Position};
 
+use super::history::History;
 use super::node::Node;
+use super::search::Test;
+use crate::appraiser::Appraiser;
+use crate::network::layout::LOGIT_ONE;
+use crate::{Network, Score};
+
+/// The least [`breadth`] at which it pays to play out the leading moves.
+const LOOK_AHEAD_FROM: usize = 30;
+/// The least [`breadth`] at which it pays to ask the network.
+const NETWORK_FROM: usize = 48;
+/// How many of the policy's moves go before the rest.
+const POLICY_MOVES: usize = 16;
+/// Puts the moves that one stage has picked before all that it has not.
+const PICKED: i32 = 10_000;
 
 /// A move in a list.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
     pub placement: Placement,
     /// The greater, the sooner it is tried.
-    pub promise: i16,
+    pub promise: i32,
 }
 
-/// How each placement has fared lately, from `-SURE` to `SURE`. The same few hundred placements
-/// recur all through an endgame, so this soon knows the position better than any static rule.
-pub(super) struct History(Box<BySide<[i16; Shape::COUNT << 8]>>);
+/// One thread's means of ordering moves.
+pub(super) struct Adviser {
+    pub history: History,
+    appraiser: Appraiser,
+}
 
-impl History {
-    const SURE: i16 = 1024;
-
-    pub fn new() -> Self {
-        Self(Box::new(BySide([[0; Shape::COUNT << 8]; 2])))
+impl Adviser {
+    pub fn new(network: &Arc<Network>) -> Self {
+        Self { history: History::new(), appraiser: Appraiser::new(Arc::clone(network)) }
     }
 
-    pub fn clear(&mut self) {
-        self.0.0.as_flattened_mut().fill(0);
+    /// Rates `moves`, with more care in a broader node, and swaps the best to the front. Returns
+    /// how often it asked the network.
+    #[inline(always)]
+    pub fn rate<K: Kernel>(
+        &mut self,
+        kernel: K,
+        node: &Node,
+        test: &Test,
+        moves: &mut [Candidate],
+    ) -> u64 {
+        for Candidate { placement, promise } in &mut *moves {
+            *promise = footprint_promise(kernel, node, *placement)
+                + 75 * i32::from(test.hint == Some(*placement))
+                + 150 * self.history.merit(node.side, *placement) / History::SURE;
+        }
+        let breadth = breadth(node);
+        let asks_network = breadth >= NETWORK_FROM;
+        if asks_network {
+            self.add_policy(kernel, test.position, moves);
+        }
+        let leaders = if breadth < LOOK_AHEAD_FROM {
+            0
+        } else {
+            (3 + breadth.saturating_sub(40) / 4).min(moves.len())
+        };
+        for index in 0..leaders {
+            bring_best_forward(&mut moves[index..]);
+            let Candidate { placement, promise } = &mut moves[index];
+            *promise += PICKED + child_promise(&node.after(kernel, *placement));
+            if asks_network {
+                *promise += self.lead_promise(kernel, test, *placement);
+            }
+        }
+        bring_best_forward(moves);
+        if asks_network { 1 + leaders as u64 } else { 0 }
     }
 
     #[inline(always)]
-    fn of(&self, side: Side, placement: Placement) -> i32 {
-        self.0[side][usize::from(Move::from(placement).bits())].into()
-    }
-
-    /// Learns that the last of `tried` reached a target that the others missed.
-    #[inline(always)]
-    pub fn learn(&mut self, side: Side, tried: &[Candidate]) {
-        for (age, candidate) in tried.iter().rev().enumerate() {
-            let merit = &mut self.0[side][usize::from(Move::from(candidate.placement).bits())];
-            *merit += (if age == 0 { Self::SURE } else { -1024 } - *merit) / 8;
+    fn add_policy<K: Kernel>(&mut self, kernel: K, position: &Position, moves: &mut [Candidate]) {
+        let ranking = self.appraiser.rank(kernel, position);
+        for (placement, logit) in ranking.best_first().take(POLICY_MOVES) {
+            if let Some(candidate) = moves.iter_mut().find(|it| it.placement == placement) {
+                candidate.promise += PICKED + 25 * logit / LOGIT_ONE;
+            }
         }
     }
-}
 
-/// Rates `moves` by a few counts of cells. `hint` did well in a node much like this one.
-#[inline(always)]
-pub(super) fn rate<K: Kernel>(
-    kernel: K,
-    node: &Node,
-    history: &History,
-    hint: Option<Placement>,
-    moves: &mut [Candidate],
-) {
-    let (room, corners) = (kernel.load(node.us.room), kernel.load(node.us.corners));
-    let count = |cells: K::Plane, among: CellSet| (cells & kernel.load(among)).store().len() as i32;
-    for Candidate { placement, promise } in moves {
-        let cells = kernel.load(placement.cells());
-        let lost = (cells.beside() - cells) & room;
-        let opened = cells.diagonal() - lost - cells - corners;
-        let total = 16 * i32::from(placement.piece().size())
-            + 24 * count(cells, node.them.corners)
-            + 12 * count(cells, node.them.room)
-            + 8 * count(opened, node.us.room)
-            - 4 * count(lost, node.us.corners)
-            + 40 * i32::from(hint == Some(*placement))
-            + history.of(node.side, *placement) * 120 / 1024;
-        *promise = total as i16;
+    /// By how much the network expects `placement` to beat the target. Past four squares, more
+    /// counts half.
+    #[inline(always)]
+    fn lead_promise<K: Kernel>(&mut self, kernel: K, test: &Test, placement: Placement) -> i32 {
+        let child = test.position.after_on(kernel, placement.into());
+        let score = -self.appraiser.evaluate(kernel, &child).score();
+        let lead = score.0 - Score::of_final(test.position.margin() + test.target).0;
+        lead - (lead - 4 * Score::SQUARE.0).max(0) / 2
     }
 }
 
-/// Swaps the most promising move to the front.
+/// Measures the proof of a yes, whose nodes double with about every 7.
 #[inline(always)]
-pub(super) fn bring_best_forward(moves: &mut [Candidate]) {
+fn breadth(node: &Node) -> usize {
+    node.them.room.len() + node.contested().len() / 2
+}
+
+/// From the cells that `placement` takes, opens and gives up.
+#[inline(always)]
+fn footprint_promise<K: Kernel>(kernel: K, node: &Node, placement: Placement) -> i32 {
+    let cells = kernel.load(placement.cells());
+    let lost = cells.beside() - cells;
+    let opened = cells.diagonal() - lost - cells - kernel.load(node.us.corners);
+    25 * i32::from(placement.piece().size())
+        + 25 * count(kernel, cells, node.them.corners)
+        + 30 * count(kernel, cells, node.them.room)
+        + 10 * count(kernel, opened, node.us.room)
+        - 5 * count(kernel, lost, node.us.corners)
+}
+
+#[inline(always)]
+fn count<K: Kernel>(kernel: K, cells: K::Plane, among: CellSet) -> i32 {
+    (cells & kernel.load(among)).store().len() as i32
+}
+
+/// From what is left to either side in `child`, where the opponent is to move.
+#[inline(always)]
+fn child_promise(child: &Node) -> i32 {
+    8 * (child.them.hand.squares() - child.us.hand.squares()) - 16 * child.us.room.len() as i32
+}
+
+#[inline(always)]
+fn bring_best_forward(moves: &mut [Candidate]) {
     let best = (0..moves.len()).min_by_key(|&index| -moves[index].promise);
     moves.swap(0, best.unwrap_or(0));
 }

@@ -1,10 +1,14 @@
 //! The one-player puzzle of placing most squares, and the bounds that it puts on the game.
 
 use kado_rules::CellSet;
-use kado_rules::simd::Kernel;
+use kado_rules::simd::{Kernel, Plane};
 
 use super::camp::Camp;
+use super::verdict::Verdict;
 use super::worker::{Halt, Worker};
+
+/// The most nodes for a packing that only spares search. In a wide room one can take far longer.
+const PATIENCE: u64 = 1000;
 
 impl<K: Kernel> Worker<'_, K> {
     /// Tests whether `camp`, left alone, can place `target` squares. The result is a lower bound
@@ -20,7 +24,10 @@ impl<K: Kernel> Worker<'_, K> {
                 if camp.hand.squares() < target {
                     return Ok(camp.hand.squares());
                 }
-                let Some(corner) = camp.corners.iter().next() else { return Ok(0) };
+                // A corner that only the monomino fits is the quickest to settle.
+                let cramped = camp.corners - kernel.load(camp.room).beside().store();
+                let corners = if cramped.is_empty() { camp.corners } else { cramped };
+                let Some(corner) = corners.iter().next() else { return Ok(0) };
                 // A packing that has reached its target goes on greedily, for a better bound.
                 let target = target.max(1);
                 let key = camp.key();
@@ -51,14 +58,6 @@ impl<K: Kernel> Worker<'_, K> {
         )
     }
 
-    /// Clears `may_finish` if the hand cannot be placed even with no opponent.
-    #[inline(always)]
-    pub fn rule_out_finish(&mut self, camp: &mut Camp) -> Result<(), Halt> {
-        let all = camp.hand.squares();
-        camp.may_finish = camp.may_finish && self.pack(camp, all)? >= all;
-        Ok(())
-    }
-
     /// [`Worker::pack`] in points, with the bonus that any order of the pieces earns.
     #[inline(always)]
     fn earn(&mut self, camp: &Camp, target: i32) -> Result<i32, Halt> {
@@ -70,11 +69,8 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(if squares == all { all + bonus } else { squares })
     }
 
-    /// A bound below `target` on the points of `loser` less those of `winner`, whoever is to move,
-    /// if `loser` falls short even when left alone, against what `winner` can place out of its reach.
-    ///
-    /// Finding a packing is cheap and ruling one out is dear, so the two outbid each other until
-    /// one cannot. For sides that are apart this is iterative deepening, and decides the node.
+    /// A no for `loser` on `target`, whoever is to move, if it falls short even when left alone,
+    /// against what `winner` can place out of its reach.
     #[inline(always)]
     pub fn cap(
         &mut self,
@@ -82,20 +78,49 @@ impl<K: Kernel> Worker<'_, K> {
         winner: &Camp,
         race: bool,
         target: i32,
-    ) -> Result<Option<i32>, Halt> {
-        if target + winner.ceiling() <= 0 || race && loser.may_finish {
+    ) -> Result<Option<Verdict>, Halt> {
+        if target + winner.ceiling() <= 0 {
             return Ok(None);
         }
         let private = winner.without(self.kernel, loser.room);
+        // Once the sides are apart, the packings are the game, and search is no way round them.
+        let is_all = private == *winner && !(race && winner.may_finish);
+        let nodes = if is_all { u64::MAX } else { PATIENCE };
+        Ok(self
+            .attempt(
+                nodes,
+                #[inline(always)]
+                |worker| worker.outbid(loser, &private, race, target),
+            )?
+            .flatten())
+    }
+
+    /// Finding a packing is cheap and ruling one out is dear, so each side in turn has to beat the
+    /// other's, until one cannot: iterative deepening of two puzzles, each only as far as matters.
+    #[inline(always)]
+    fn outbid(
+        &mut self,
+        loser: &Camp,
+        private: &Camp,
+        race: bool,
+        target: i32,
+    ) -> Result<Option<Verdict>, Halt> {
+        let finish = if loser.may_finish { loser.hand.squares() } else { i32::MAX };
         let mut bid = 0;
         loop {
-            let sure = self.earn(&private, bid + 1 - target)?;
+            let sure = self.earn(private, bid + 1 - target)?;
             if bid - sure >= target {
                 return Ok(None);
             }
-            bid = if loser.may_finish { loser.ceiling() } else { self.pack(loser, target + sure)? };
+            let squares = self.pack(loser, finish.min(target + sure))?;
+            let finishes = squares == finish;
+            if finishes && race {
+                // The game might end before the winner has placed what it is sure of.
+                return Ok(None);
+            }
+            bid = if finishes { loser.ceiling() } else { squares };
             if bid - sure < target {
-                return Ok(Some(bid - sure));
+                return Ok(Some(Verdict::unopposed(bid - sure, finishes)));
             }
         }
     }

@@ -51,13 +51,13 @@ impl Proof {
 
     /// Whether the bounds are close enough to answer `goal`.
     pub fn settles(&self, goal: Goal) -> bool {
-        self.next_target(&goal.window(), 0).is_none()
+        self.next_target(&goal.window()).is_none()
     }
 
-    /// The margin nearest to `guess` that it would help to test for, if any.
-    pub(super) fn next_target(&self, window: &RangeInclusive<i32>, guess: i32) -> Option<i32> {
+    /// The margin nearest to a draw that it would help to test for, if any.
+    pub(super) fn next_target(&self, window: &RangeInclusive<i32>) -> Option<i32> {
         let least = (self.lower + 1).max(*window.start());
         let most = self.upper.min(window.end().saturating_add(1));
-        (least <= most).then(|| guess.clamp(least, most))
+        (least <= most).then(|| 1.clamp(least, most))
     }
 }

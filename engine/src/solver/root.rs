@@ -13,22 +13,19 @@ use super::worker::Worker;
 
 /// A position whose margin is wanted, if it lies in `window`.
 pub(super) struct Root {
+    position: Position,
     node: Node,
-    /// The margin on the board, which the value of `node` adds to.
-    margin: i32,
     window: RangeInclusive<i32>,
-    /// The first margin to test for.
-    guess: i32,
 }
 
 impl Root {
     pub fn new<K: Kernel>(kernel: K, position: &Position, window: RangeInclusive<i32>) -> Self {
-        Self { node: Node::new(kernel, position), margin: position.margin(), window, guess: 1 }
+        Self { position: *position, node: Node::new(kernel, position), window }
     }
 
     /// What holds with no search.
-    pub fn first_proof(&self, position: &Position) -> Proof {
-        let Self { node, margin, .. } = *self;
+    pub fn first_proof(&self) -> Proof {
+        let (position, node, margin) = (&self.position, &self.node, self.position.margin());
         let best = position.placements().iter().next();
         if best.is_none() && position.after(Move::Pass).is_finished() {
             let best = (!position.is_finished()).then_some(Move::Pass);
@@ -39,23 +36,28 @@ impl Root {
     }
 
     pub fn next_target(&self, proof: &Proof) -> Option<i32> {
-        proof.next_target(&self.window, self.guess)
+        proof.next_target(&self.window)
     }
 
-    /// Narrows the team's proof, a square at a time from the guess. Tests far from the margin are
+    /// Narrows the team's proof, a square at a time from a draw. Tests far from the margin are
     /// cheap, and leave the tables ready for the two that are not.
     pub fn narrow<K: Kernel>(&self, mut worker: Worker<'_, K>) {
-        let watch = &worker.team.watch;
+        let (watch, margin) = (&worker.team.watch, self.position.margin());
         while !worker.must_stop()
             && let Some(target) = self.next_target(&watch.proof())
         {
-            let test = Test { target: target - self.margin, hint: None, role: Role::Root };
-            worker.moves.clear();
-            match worker.test(&mut { self.node }, test) {
+            let test = Test {
+                target: target - margin,
+                hint: None,
+                role: Role::Root,
+                position: &self.position,
+            };
+
+            match worker.test(&self.node, test) {
                 Ok(verdict) if verdict.value >= test.target => {
-                    watch.raise_lower(self.margin + verdict.value, verdict.best.into());
+                    watch.raise_lower(margin + verdict.value, verdict.best.into());
                 }
-                Ok(verdict) => watch.cut_upper(self.margin + verdict.value),
+                Ok(verdict) => watch.cut_upper(margin + verdict.value),
                 Err(_) => {}
             }
         }

@@ -90,10 +90,10 @@ pub(super) struct Verdict {
 }
 
 impl Verdict {
-    /// A bound that holds whatever `loser` does, and whenever.
+    /// A bound that holds whatever the loser does, and whenever.
     #[inline(always)]
-    pub fn against(loser: &Camp, value: i32) -> Self {
-        Self { value, best: None, zone: if loser.may_finish { Zone::FRAGILE } else { Zone::NONE } }
+    pub fn unopposed(value: i32, loser_may_finish: bool) -> Self {
+        Self { value, best: None, zone: if loser_may_finish { Zone::FRAGILE } else { Zone::NONE } }
     }
 
     #[inline(always)]

@@ -8,16 +8,15 @@ use kado_rules::{Placement, Placements};
 
 use super::camp::Camp;
 use super::key::Key;
-use super::order::{Candidate, History};
+use super::order::{Adviser, Candidate};
 use super::team::Team;
 use crate::Budget;
 
-/// Nodes between looks at the budget: some tens of microseconds.
+/// Nodes between looks at the budget and at the other threads' verdicts: some tens of microseconds.
 const POLL_INTERVAL: u64 = 32;
-/// Nodes between looks at what the other threads have proven.
-const NEWS_INTERVAL: u64 = 4 * POLL_INTERVAL;
 
-/// The search is to unwind: the budget is spent, or another thread has decided an open node.
+/// The search is to unwind: the budget or an attempt's share is spent, or another thread has
+/// decided an open node.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Halt;
 
@@ -26,9 +25,12 @@ pub(super) struct Worker<'a, K> {
     pub team: &'a Team,
     /// Whether other threads are at work.
     pub has_company: bool,
-    pub history: &'a mut History,
+    pub adviser: &'a mut Adviser,
     budget: &'a Budget,
+    /// Nodes of the game and of packings, and questions to the network.
     pub nodes: u64,
+    /// When the present attempt gives up, in `nodes`.
+    attempt_ends: u64,
     /// How many of `nodes` the team knows of.
     reported: u64,
     /// The move lists of all open nodes, end to end.
@@ -43,16 +45,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
         kernel: K,
         team: &'a Team,
         has_company: bool,
-        history: &'a mut History,
+        adviser: &'a mut Adviser,
         budget: &'a Budget,
     ) -> Self {
         Self {
             kernel,
             team,
             has_company,
-            history,
+            adviser,
             budget,
             nodes: 0,
+            attempt_ends: u64::MAX,
             reported: 0,
             moves: Vec::with_capacity(1024),
             claimed: Vec::new(),
@@ -63,11 +66,30 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// Counts a node, and returns the count before it.
     #[inline(always)]
     pub fn visit(&mut self) -> Result<u64, Halt> {
-        if self.nodes.is_multiple_of(POLL_INTERVAL) && (self.must_stop() || self.is_overtaken()) {
+        let polls = self.nodes - self.reported >= POLL_INTERVAL;
+        if self.nodes >= self.attempt_ends || polls && (self.must_stop() || self.is_overtaken()) {
             return Err(Halt);
         }
         self.nodes += 1;
         Ok(self.nodes - 1)
+    }
+
+    /// Runs `shortcut`, and gives up on it after `nodes`.
+    #[inline(always)]
+    pub fn attempt<T>(
+        &mut self,
+        nodes: u64,
+        shortcut: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        let (first, ends) = (self.moves.len(), self.nodes.saturating_add(nodes));
+        self.attempt_ends = ends;
+        let result = shortcut(self);
+        self.attempt_ends = u64::MAX;
+        self.moves.truncate(first);
+        match result {
+            Err(Halt) if self.nodes >= ends => Ok(None),
+            result => result.map(Some),
+        }
     }
 
     /// Reports the nodes so far, and tells whether the whole solve is over.
@@ -78,8 +100,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     fn is_overtaken(&self) -> bool {
-        self.nodes.is_multiple_of(NEWS_INTERVAL)
-            && self.claimed.iter().any(|&(key, target)| self.team.memory.decides(key, target))
+        self.claimed.iter().any(|&(key, target)| self.team.memory.decides(key, target))
     }
 
     /// Appends the camp's placements to `moves`, large pieces first, and returns where they begin.

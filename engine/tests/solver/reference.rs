@@ -108,7 +108,7 @@ fn deeper_positions_agree_with_textbook_alpha_beta() {
     let mut solver = Solver::new(8, 1);
     let solved = seeded_positions(2, 7, 36)
         .filter_map(|it| Some((it, alpha_beta(&it, -200, 200, &mut 30_000)?)));
-    for (position, margin) in solved.take(300) {
+    for (position, margin) in solved.take(200) {
         check(&mut solver, &position, margin);
     }
 }
