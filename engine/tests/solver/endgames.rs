@@ -1,8 +1,8 @@
 //! Positions whose answers were found by other solvers.
 
 use kado_engine::Budget;
-use kado_engine::solver::{Goal, Solver};
-use kado_rules::{Game, Move};
+use kado_engine::solver::{Goal, Solver, estimated_nodes};
+use kado_rules::{Game, Move, Position, Rules, Start};
 
 use crate::{endgames, frontier};
 
@@ -47,5 +47,19 @@ fn outcomes_after_twenty_plies_are_reproduced_on_several_threads() {
         let proof = solver.solve(&position, Goal::Outcome, &Budget::default());
         let found = proof.outcome().map(|sign| ["loss", "draw", "win"][(sign as i8 + 1) as usize]);
         assert!(found.is_some_and(|found| [found, "?"].contains(&outcome)), "{position:?}");
+    }
+}
+
+#[test]
+fn the_estimate_of_the_cost_is_usually_within_a_factor_of_ten() {
+    let mut solver = Solver::new(32, 1);
+    for goal in [Goal::Outcome, Goal::Margin] {
+        let is_near = |(position, _): &(Position, &str)| {
+            solver.clear();
+            let nodes = solver.solve(position, goal, &Budget::default()).nodes;
+            (nodes / 10..nodes * 10).contains(&estimated_nodes(position, goal))
+        };
+        assert!(frontier("20").filter(is_near).count() > 10, "{goal:?}");
+        assert!(estimated_nodes(&Position::new(Rules::Gpcc, Start::TopLeft), goal) > 1 << 40);
     }
 }

@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     let position = *args.position.game()?.position();
     let options = args.thinking.options()?;
-    let mut solver = Solver::new(options.hash_mib, options.threads);
+    let mut solver = Solver::with_network(options.hash_mib, options.threads, &options.network);
     let open = |path| Checkpoint::open(path, &position, &mut solver);
     let checkpoint = args.checkpoint.as_deref().map(open).transpose()?;
 
