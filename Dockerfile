@@ -1,4 +1,4 @@
-ARG BUILDER=docker.io/library/rust:1.95-slim-bookworm
+ARG BUILDER=rust:1.95-slim-bookworm
 
 FROM ${BUILDER} AS build
 WORKDIR /src

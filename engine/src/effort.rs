@@ -12,7 +12,7 @@ const NODES_PER_SECOND: f64 = 300_000.0;
 /// The solver's nodes that take as long as one evaluation.
 const SOLVER_NODES_PER_NODE: u64 = 2;
 /// With no limit at all, the solver is tried if it should take no longer than this.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 /// What may be spent on one move.
 #[derive(Clone, Debug)]

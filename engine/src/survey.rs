@@ -138,9 +138,9 @@ impl Outlook {
                                 let anchors = room.holds(shape) & touch.meets(shape);
                                 self.anchors[shape.index()] = anchors.store();
                                 if piece.size() == 5 {
-                                    big.add(shape, anchors)
+                                    big.add(shape, anchors);
                                 } else {
-                                    small.add(shape, anchors)
+                                    small.add(shape, anchors);
                                 }
                             },
                         );

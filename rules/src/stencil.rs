@@ -45,21 +45,21 @@ const SLOTS: &[[u8; 5]; Shape::COUNT] = &{
 /// Calls `visit` on each piece of `hand`, from small to large, unrolled.
 #[inline(always)]
 pub fn each_piece(hand: Hand, mut visit: impl FnMut(Piece)) {
-    seq!(INDEX in 0..21 {
+    seq! { INDEX in 0..21 {
         if hand.contains(Piece::from_index(INDEX)) {
             visit(Piece::from_index(INDEX));
         }
-    });
+    }}
 }
 
 /// Calls `visit` on each shape of `piece`, unrolled.
 #[inline(always)]
 pub fn each_shape(piece: Piece, mut visit: impl FnMut(Shape)) {
-    seq!(N in 0..8 {
+    seq! { N in 0..8 {
         if let Some(shape) = Shape::nth(piece, N) {
             visit(shape);
         }
-    });
+    }}
 }
 
 /// A set of cells, shifted once for each place that a square can have in a shape.
@@ -81,15 +81,15 @@ impl<P: Plane> Stencil<P> {
     /// The anchors at which `shape` lies wholly inside the set.
     #[inline(always)]
     pub fn holds(&self, shape: Shape) -> P {
-        let [a, b, c, d, e] = self.planes(shape);
-        a & b & c & d & e
+        let planes = self.planes(shape);
+        planes[0] & planes[1] & planes[2] & planes[3] & planes[4]
     }
 
     /// The anchors at which `shape` covers a member. Those that overhang the board are not excluded.
     #[inline(always)]
     pub fn meets(&self, shape: Shape) -> P {
-        let [a, b, c, d, e] = self.planes(shape);
-        a | b | c | d | e
+        let planes = self.planes(shape);
+        planes[0] | planes[1] | planes[2] | planes[3] | planes[4]
     }
 }
 

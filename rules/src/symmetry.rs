@@ -42,7 +42,7 @@ impl Symmetry {
     pub const fn cell(self, cell: Cell) -> Cell {
         // Doubled coordinates put the centre at a whole number.
         let (x, y) = self.offset((2 * cell.x() as i8 - 15, 2 * cell.y() as i8 - 15));
-        Cell::from_index(((y + 15) / 2) as u8 * 16 + ((x + 15) / 2) as u8)
+        Cell::from_index(y.midpoint(15) as u8 * 16 + x.midpoint(15) as u8)
     }
 
     /// The image of a set of cells.

@@ -88,7 +88,7 @@ fn play(mut position: Position, mut players: BySide<&mut Player>, nodes: u64) ->
         if position.to_move() == Side::First { margin } else { -margin }
     };
     while !position.is_finished() {
-        let player = &mut players[position.to_move()];
+        let player = &mut *players[position.to_move()];
         // Both sides have the same solver, so a solved game needs no playing out.
         if let Some((_, score)) = player.solve(&position) {
             return for_first(&position, score.0);

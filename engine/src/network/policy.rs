@@ -166,11 +166,11 @@ impl Ranking {
                         let print = &FOOTPRINTS[shape.index()];
                         for anchor in ours.anchors[shape.index()] {
                             let mut logit = piece_weights[piece.index()];
-                            seq!(N in 0..21 {
+                            seq! { N in 0..21 {
                                 if N < print.len {
                                     logit += self.slots[usize::from(print.slots[N]) + 4 * anchor.index()];
                                 }
-                            });
+                            }}
                             self.keys.push(
                                 logit << PLACEMENT_BITS
                                     | (shape.index() << 8 | anchor.index()) as i32,

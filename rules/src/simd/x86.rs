@@ -98,6 +98,7 @@ macro_rules! kernel {
             }
 
             #[inline(always)]
+            #[allow(clippy::unused_self, reason = "the token is the proof")]
             $word_counts
         }
 
