@@ -17,7 +17,7 @@ const INTERVAL: Duration = Duration::from_millis(250);
 pub struct Progress {
     /// The finished games, with those of earlier runs.
     pub games: u64,
-    /// The most games that there will be.
+    /// How many there will be, if that is known.
     pub total: Option<u64>,
     /// The result so far, in a few words.
     pub standing: String,

@@ -21,7 +21,8 @@ pub(crate) struct Referee {
 }
 
 impl Referee {
-    pub fn new(opening: Game, clocks: BySide<Clock>) -> Self {
+    pub fn new(opening: Game, clocks: [&Clock; 2]) -> Self {
+        let clocks = BySide(clocks.map(|clock| *clock));
         let codes: Vec<Code> = opening.moves().iter().map(|&mv| mv.into()).collect();
         Self { game: opening, opening: codes.len(), codes, clocks }
     }

@@ -28,7 +28,7 @@ fn a_fault_in_any_part_of_the_match_protocol_is_explained() {
         ("capitals", &["only lower case"]),
         ("spaces", &["it sent \" \" after its answer"]),
         ("bad-pass", &["\"pass\" is not a move code"]),
-        ("careless", &["ok      moving second, from 55", "FAILED  split messages"]),
+        ("careless", &["ok      moving second, from 55", "FAILED  split", "a byte at a time"]),
         ("talks-on", &["answered the 9", "program: \"bye\\n\""]),
     ] {
         assert_found(&format!("gpcc:bash gpcc.sh {fault} ./kado"), "--move-time 1m", words);

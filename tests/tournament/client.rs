@@ -12,7 +12,7 @@ pub struct Client(pub TcpStream);
 impl Client {
     pub fn connect(server: SocketAddr) -> Option<Self> {
         let mut client = Self(TcpStream::connect(server).ok()?);
-        client.0.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        client.0.set_read_timeout(Some(Duration::from_mins(2))).unwrap();
         assert_eq!(client.read(1)?, "0");
         Some(client)
     }

@@ -148,7 +148,9 @@ fn no_descendant_outlives_the_run_however_it_ends() {
         let mut run = scratch
             .start(&format!("kado match {engines} --games 2 --concurrency 1 --out out {limit}"));
         wait_until("the engine to breed", || scratch.noted_processes("log", "asked").len() == 3);
-        signal.into_iter().for_each(|signal| run.signal(signal));
+        if let Some(signal) = signal {
+            run.signal(signal);
+        }
         let status = run.finish();
         let all =
             [scratch.noted_processes("log", "asked"), scratch.noted_processes("log", "start")];

@@ -134,7 +134,7 @@ impl Drop for Running {
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     let began = Instant::now();
     while !has_happened() {
-        assert!(began.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        assert!(began.elapsed() < Duration::from_mins(2), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(5));
     }
 }

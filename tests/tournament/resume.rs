@@ -9,7 +9,7 @@ const RESIGNERS: &str = "kado match 'bash gtp.sh resign' 'bash gtp.sh resign two
 fn assert_numbered_to(scratch: &Scratch, last: u64) {
     let numbers: Vec<u64> =
         scratch.games("out").iter().filter_map(|it| it["game"].as_u64()).collect();
-    assert_eq!(numbers, Vec::from_iter(1..=last));
+    assert_eq!(numbers, (1..=last).collect::<Vec<_>>());
 }
 
 #[test]
@@ -69,6 +69,18 @@ fn more_games_another_concurrency_and_a_late_entrant_are_welcome() {
     assert!(scratch.read("out/games.jsonl").starts_with(&first));
     assert_numbered_to(&scratch, 18);
     assert!(result["standings"].as_array().unwrap().iter().all(|it| it["wins"] == 6));
+}
+
+#[test]
+fn a_late_entrant_may_speak_the_other_protocol() {
+    let scratch = Scratch::new();
+    let (gtp, gpcc) = ("'bash gtp.sh resign'", "'gpcc:bash gpcc.sh illegal'");
+    for (folder, second, late, rules) in [("a", gtp, gpcc, "official"), ("b", gpcc, gtp, "icfpt")] {
+        scratch.text(&format!("kado match {gtp} {second} --games 2 --out {folder}"));
+        let result =
+            scratch.json(&format!("kado match {gtp} {second} {late} --games 2 --out {folder}"));
+        assert!(result["games"] == 6 && result["rules"] == rules, "{result}");
+    }
 }
 
 #[test]

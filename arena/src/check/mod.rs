@@ -5,7 +5,7 @@ mod trial;
 
 use std::fmt;
 
-use kado_rules::{BySide, Game};
+use kado_rules::Game;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -14,19 +14,23 @@ use crate::link::{Probe, Transcript};
 use crate::referee::Referee;
 use crate::seat::{Briefing, Launcher};
 use crate::text::printable;
-use crate::{Conditions, Entrant, Error, TimeControl};
+use crate::{Conditions, Entrant, Error, Protocol, TimeControl};
 use house::Aim;
 use trial::{Seen, TRIALS, Trial};
 
 /// After this many failures the rest would mostly repeat them.
 const MAX_FAILURES: usize = 3;
 const STDERR_LINES: usize = 8;
+const PREFIX_LESSON: &str = "If it speaks the match protocol, put gpcc: before its command.";
+const FLUSH_LESSON: &str = "The hello is a bare 0 with no line end. Answer 1 and an id, and flush.";
 
 /// How one trial went. It displays as a paragraph for the program's author.
 #[derive(Clone, Debug)]
 pub struct Finding {
     title: &'static str,
     outcome: Result<Option<&'static str>, Fault>,
+    /// Advice for a failure; it may be empty.
+    lesson: &'static str,
     transcript: Vec<String>,
 }
 
@@ -42,7 +46,7 @@ pub fn check(
     let launcher = Launcher::new(entrant, conditions);
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let rules = conditions.rules;
-    let mut failures = 0;
+    let (mut failures, mut passed_any) = (0, false);
     for trial in TRIALS {
         if trial.aim == Aim::PassByChoice && !rules.allows_pass_by_choice() {
             continue;
@@ -53,23 +57,28 @@ pub fn check(
         let started = launcher.start(briefing, Some(probe));
         let never_starts = started.is_err() && trial.title == TRIALS[0].title;
         let played = started.and_then(|mut seat| {
-            let mut referee =
-                Referee::new(Game::new(rules, trial.start), BySide([launcher.clock(); 2]));
+            let mut referee = Referee::new(Game::new(rules, trial.start), [&launcher.clock(); 2]);
             let greeted = trial::scrutinise_rest(&seat).map_err(Halt::from);
             match greeted.and_then(|()| trial.play(&mut referee, &mut seat, &mut rng)) {
-                Ok(seen) => seat.see_off().map(|()| seen),
+                Ok(observed) => seat.see_off().map(|()| observed),
                 Err(Halt::Fault(fault)) => Err(seat.convict(fault)),
                 Err(Halt::Interrupted) => Err(Halt::Interrupted),
             }
         });
         let outcome = match played {
-            Ok(seen) => Ok(remark(trial, seen)),
+            Ok(observed) => Ok(remark(trial, observed)),
             Err(Halt::Fault(fault)) => Err(fault),
             Err(Halt::Interrupted) => return Err(Error::Interrupted),
         };
         failures += usize::from(outcome.is_err());
-        let title = if never_starts { "starting" } else { trial.title };
-        tell(Finding { title, outcome, transcript: transcript.lines() });
+        let (title, lesson) = match entrant.protocol {
+            Protocol::Gtp if never_starts => ("starting", PREFIX_LESSON),
+            _ if never_starts => ("starting", FLUSH_LESSON),
+            // A program that failed the plainest game has a fault of another kind.
+            _ => (trial.title, if passed_any { trial.lesson() } else { "" }),
+        };
+        passed_any |= outcome.is_ok();
+        tell(Finding { title, outcome, lesson, transcript: transcript.lines() });
         if never_starts || failures == MAX_FAILURES {
             break;
         }
@@ -102,6 +111,9 @@ impl fmt::Display for Finding {
             Err(fault) => fault,
         };
         write!(f, "FAILED  {}", self.fault().unwrap_or_default())?;
+        if !self.lesson.is_empty() {
+            write!(f, "\n        {}", self.lesson)?;
+        }
         let stderr: Vec<String> = fault.stderr.lines().map(printable).collect();
         for (heading, lines) in [
             ("The last bytes exchanged:", &self.transcript[..]),

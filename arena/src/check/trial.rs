@@ -61,6 +61,20 @@ pub(super) struct Seen {
 }
 
 impl Trial {
+    /// What a program that fails only here has most likely overlooked.
+    pub fn lesson(self) -> &'static str {
+        match (self.aim, self.side, self.start) {
+            _ if self.split => "A message may arrive a byte at a time: read until it is whole.",
+            _ if self.plies < usize::MAX => "The end may come in place of any prompt.",
+            (Aim::BeBlocked, ..) => "A blocked opponent passes, and the game goes on.",
+            (Aim::PassByChoice, ..) => "A side may pass although it could place, and place later.",
+            (Aim::Block, ..) => "A blocked side is still asked, and must pass.",
+            (_, _, Start::BottomRight) => "The first mover may start on aa, and the second on 55.",
+            (_, Side::Second, _) => "The second mover's prompts differ, also between the dialects.",
+            (_, Side::First, _) => "",
+        }
+    }
+
     /// Like the contest host, this asks on until both sides have passed, even if neither can place.
     pub fn play(
         self,

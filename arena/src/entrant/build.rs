@@ -36,7 +36,9 @@ struct Part {
 impl Build {
     pub fn of(entrant: &Entrant) -> Self {
         let (program, arguments) = match &entrant.source {
-            Source::Command(words) => (locate(&words[0], &entrant.folder), code_among(words)),
+            Source::Command(words) => {
+                (locate(&words[0], &entrant.folder), code_among(words, &entrant.folder))
+            }
             Source::Kado => (env::current_exe().ok(), Vec::new()),
             Source::Connect(_) | Source::Listen(_) => (None, Vec::new()),
         };
@@ -92,25 +94,36 @@ fn locate(program: &str, folder: &Path) -> Option<PathBuf> {
         let search_path = env::var_os("PATH").unwrap_or_default();
         let on_path = env::split_paths(&search_path).map(|place| folder.join(place).join(program));
         let mut candidates = on_path.chain(iter::once(in_folder));
-        let runs = |path: &PathBuf| path.is_file() && access(path, AccessFlags::X_OK).is_ok();
-        candidates.find(runs).or_else(|| env::current_exe().ok().filter(|_| program == "kado"))
+        candidates
+            .find(|path| is_executable(path))
+            .or_else(|| env::current_exe().ok().filter(|_| program == "kado"))
     };
     path::absolute(found?).ok()
 }
 
-/// The arguments of a command that name its code, its book or its network.
-fn code_among(words: &[String]) -> Vec<&Path> {
-    let code = words.iter().zip(&words[1..]).filter_map(|(before, word)| {
-        let (before, word) = word.split_once('=').unwrap_or((before, word));
+/// The arguments of a command that name a program, its code, its book or its network.
+fn code_among<'a>(words: &'a [String], folder: &Path) -> Vec<&'a Path> {
+    // A word that is no file may be a command line for a shell.
+    let parts = |word: &'a String| {
+        let is_file = folder.join(word).is_file();
+        word.split(move |c: char| !is_file && (c.is_whitespace() || "=;".contains(c)))
+    };
+    let words: Vec<&str> = words.iter().flat_map(parts).collect();
+    let code = words.iter().zip(&words[1..]).filter_map(|(&before, &word)| {
         let runner = before.rsplit('/').next().unwrap_or(before);
         let runner = runner.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
         let extension = Path::new(word).extension().unwrap_or_default();
         let is_code = CODE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
             || INTERPRETERS.contains(&runner)
-            || DATA_OPTIONS.contains(&before);
+            || DATA_OPTIONS.contains(&before)
+            || is_executable(&folder.join(word));
         is_code.then_some(Path::new(word))
     });
     code.collect()
+}
+
+fn is_executable(path: &Path) -> bool {
+    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
 }
 
 #[cfg(test)]
@@ -119,8 +132,16 @@ mod tests {
 
     #[test]
     fn code_is_told_from_what_a_program_writes() {
-        let words =
-            shlex::split("/bin/python3.11 bot --log a.txt --net=n --book b lib.PY").unwrap();
-        assert_eq!(code_among(&words), ["bot", "n", "b", "lib.PY"].map(Path::new));
+        for (command, code) in [
+            ("/bin/python3.11 bot --log a.txt --net=n --book b lib.PY", "bot n b lib.PY"),
+            ("nice /bin/sh", "/bin/sh"),
+            ("xterm -e 'cd x; java -jar bot.jar > log'", "bot.jar"),
+        ] {
+            let words = shlex::split(command).unwrap();
+            assert_eq!(
+                code_among(&words, Path::new("")),
+                code.split(' ').map(Path::new).collect::<Vec<_>>()
+            );
+        }
     }
 }

@@ -24,8 +24,8 @@ use crate::results::End;
 
 /// The most bytes that one answer may take, with any blank lines around it.
 const MAX_ANSWER: usize = 64 * 1024;
-/// The pause between the bytes of a split message.
-const SPLIT_PAUSE: Duration = Duration::from_millis(2);
+/// The time over which a split message is spread: long enough for its bytes to be read apart.
+const SPLIT_TIME: Duration = Duration::from_millis(50);
 
 /// How `check` watches and stresses a link.
 #[derive(Clone, Debug, Default)]
@@ -79,7 +79,7 @@ impl Link {
         }
         let written = if self.probe.as_ref().is_some_and(|probe| probe.split) {
             message.bytes().try_for_each(|byte| {
-                thread::sleep(SPLIT_PAUSE);
+                thread::sleep(SPLIT_TIME / message.len() as u32);
                 outgoing.write_all(&[byte])
             })
         } else {

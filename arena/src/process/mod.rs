@@ -78,11 +78,10 @@ impl Process {
             .stdout(stdio())
             .stderr(stderr_input)
             .spawn()?;
-        let pipes =
-            keeper.stdout.take().map(OwnedFd::from).zip(keeper.stdin.take().map(Into::into));
+        let ends = keeper.stdout.take().map(OwnedFd::from).zip(keeper.stdin.take().map(Into::into));
         let process =
             Self { keeper, closing, stderr: None, status: None, cpu_reported: Duration::ZERO };
-        Ok((process, pipes))
+        Ok((process, ends))
     }
 
     /// The CPU time of the engine and its descendants since the last call.

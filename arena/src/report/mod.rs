@@ -138,10 +138,9 @@ impl Report {
     }
 
     fn warn(&mut self, runs: &[Run], left_out: &BTreeMap<String, String>) {
-        let decided = self.test().is_some_and(|(.., verdict)| verdict != Verdict::Undecided);
-        let stopped_by_test = |run: &Run| {
-            decided && run.manifest.as_ref().is_some_and(|it| it.settings.contains_key("sprt"))
-        };
+        // A run that stops by a test has no length to fall short of.
+        let stopped_by_test =
+            |run: &Run| run.manifest.as_ref().is_some_and(|it| it.settings.contains_key("sprt"));
         let mut warnings: Vec<String> = left_out
             .iter()
             .map(|(name, cause)| format!("{name} was left out, as it cannot start: {cause}"))

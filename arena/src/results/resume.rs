@@ -9,7 +9,7 @@ impl Manifest {
     /// An entrant is held to what it was only if it `has_played`, so one that could not start may be
     /// mended and join in.
     pub fn grown_to(
-        self,
+        mut self,
         wanted: &Self,
         has_played: impl Fn(&str) -> bool,
     ) -> Result<Self, String> {
@@ -17,6 +17,10 @@ impl Manifest {
             (Some(_), None) => return Err("its games are those of a match".into()),
             (None, Some(_)) => return Err("its games are those of a server".into()),
             _ => {}
+        }
+        // Openings have no bearing until a second GTP engine enters.
+        if let Some(openings) = wanted.settings.get("openings") {
+            self.settings.entry("openings".into()).or_insert_with(|| openings.clone());
         }
         if let Some(change) = difference(&self.settings, &wanted.settings) {
             return Err(format!("--{change}"));

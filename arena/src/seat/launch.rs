@@ -208,6 +208,9 @@ impl<'a> Launcher<'a> {
             ("KADO_GAME_TIME", game_time.map(time)),
             ("KADO_INCREMENT", (!increment.is_zero()).then(|| time(increment))),
             ("KADO_DIALECT", dialect),
+            // Inherited, these would take a Kado away from its pipes.
+            ("KADO_CONNECT", None),
+            ("KADO_LISTEN", None),
         ] {
             match value {
                 Some(value) => command.env(name, value),

@@ -22,7 +22,7 @@ use crate::text::printable;
 use crate::{Error, lock};
 
 /// How long a team has to come back before its twin is let go too.
-const HEAD_START: Duration = Duration::from_millis(200);
+const HEAD_START: Duration = Duration::from_millis(500);
 /// The most notices between two glimpses, so that no client can fill the log.
 const MAX_NOTICES: usize = 20;
 
@@ -125,7 +125,7 @@ impl<'a> Hall<'a> {
         });
         let (mut first, mut second) = (first?, second?);
         let names = meeting.teams.map(|team| lock(&self.state).lobby.name(team).to_owned());
-        let clocks = BySide([Clock::new(conditions.clock, conditions.allowances); 2]);
+        let clocks = [&Clock::new(conditions.clock, conditions.allowances); 2];
         let record = Referee::new(Game::new(conditions.rules, meeting.start), clocks)
             .run(BySide([&mut first, &mut second]), [&names[0], &names[1]])?;
         self.finish(meeting, record)?;
@@ -150,14 +150,16 @@ impl<'a> Hall<'a> {
     /// Frees each name just before its client hears of the end. Twins are let go one at a time, so
     /// that each finds only its own name free when it comes back.
     fn release(&self, teams: [TeamKey; 2], [first, second]: [Seat; 2]) {
+        let ended = Instant::now();
         lock(&self.state).lobby.leave(teams[0], Instant::now());
         drop(first);
-        let (began, are_twins) = (Instant::now(), lock(&self.state).lobby.are_twins(teams));
-        while are_twins && began.elapsed() < HEAD_START && lock(&self.state).lobby.is_away(teams[0])
-        {
-            thread::sleep(HEAD_START / 40);
+        let are_twins = lock(&self.state).lobby.are_twins(teams);
+        let is_away = || lock(&self.state).lobby.is_away(teams[0]);
+        while are_twins && is_away() && ended.elapsed() < HEAD_START {
+            thread::sleep(HEAD_START / 100);
         }
-        lock(&self.state).lobby.leave(teams[1], Instant::now());
+        // Dated before the first, so that if neither is back yet, the first's name is taken first.
+        lock(&self.state).lobby.leave(teams[1], ended);
         drop(second);
     }
 

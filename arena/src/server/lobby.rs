@@ -1,5 +1,6 @@
 //! Who the clients are, and which of them meet next.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
@@ -79,12 +80,11 @@ impl Lobby {
     }
 
     /// Names a client that has said hello. It is a team that is away, if one has its id and host:
-    /// of several, the first to have left just now. Otherwise it is a new team.
+    /// of several, the last to have left. Otherwise it is a new team.
     pub fn arrive(&mut self, id: &str, host: IpAddr, now: Instant) -> TeamKey {
         let returning = self.teams.iter().enumerate().filter_map(|(key, team)| {
             let Presence::Away(left) = team.presence else { return None };
-            let left = left.filter(|&left| now - left < PATIENCE).unwrap_or(now);
-            (team.host == Some(host) && team.name.starts_with(id)).then_some((left, key))
+            (team.host == Some(host) && team.name.starts_with(id)).then_some((Reverse(left), key))
         });
         let key = if let Some((_, key)) = returning.min() {
             key
@@ -195,6 +195,15 @@ mod tests {
         let elsewhere = lobby.arrive("KD", std::net::Ipv6Addr::LOCALHOST.into(), now);
         let back = lobby.arrive("KD", HOST, now);
         assert_eq!([twins[0], back, elsewhere].map(|it| lobby.name(it)), ["KD", "KD #2", "KD #3"]);
+    }
+
+    #[test]
+    fn a_team_does_not_drift_to_the_name_of_a_twin_that_has_gone() {
+        let (mut lobby, now) = (Lobby::default(), Instant::now());
+        let [gone, staying] = [(); 2].map(|()| lobby.arrive("KD", HOST, now));
+        lobby.leave(gone, now);
+        lobby.leave(staying, now + GATHERING);
+        assert_eq!(lobby.arrive("KD", HOST, now + GATHERING), staying);
     }
 
     #[test]

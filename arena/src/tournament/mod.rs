@@ -7,10 +7,12 @@ mod worker;
 
 use std::path::Path;
 
+use kado_rules::Rules;
+
 pub(crate) use schedule::Schedule;
 pub use schedule::{BadShard, Shard};
 
-use crate::entrant::Entrant;
+use crate::entrant::{Entrant, Protocol};
 use crate::report::Tally;
 use crate::results::{Folder, GameSet, Manifest, Settings};
 use crate::seat::Launcher;
@@ -84,6 +86,11 @@ impl Tournament {
         Run::new(self, &field, &folder, manifest, queue, schedule.games(shard)).play(&mut watch)
     }
 
+    /// The rules of the run in `folder`, if it has one that can be read.
+    pub fn rules_in(folder: &Path) -> Option<Rules> {
+        Manifest::read(folder).ok()??.setting("rules")
+    }
+
     fn schedule(&self) -> Schedule {
         Schedule::new(self.gauntlet, self.entrants.len(), self.rounds)
     }
@@ -92,7 +99,9 @@ impl Tournament {
         let mut settings = self.conditions.settings();
         settings.extend(self.settings.clone());
         settings.insert("seed".into(), seed.to_string());
-        settings.insert("openings".into(), self.openings.identity());
+        if self.entrants.iter().filter(|entrant| entrant.protocol == Protocol::Gtp).count() >= 2 {
+            settings.insert("openings".into(), self.openings.identity());
+        }
         settings.extend(self.sprt.map(|test| ("sprt".into(), test.to_string())));
         settings.extend(self.gauntlet.then(|| ("gauntlet".into(), "given".into())));
         let mut manifest =

@@ -131,6 +131,7 @@ impl<'a> Run<'a> {
     fn progress(&self) -> Progress {
         let mut state = lock(&self.state);
         let notices = std::mem::take(&mut state.notices);
-        Progress::new(&state.queue.tally, Some(self.total), self.plan.sprt, notices)
+        let total = self.plan.sprt.is_none().then_some(self.total);
+        Progress::new(&state.queue.tally, total, self.plan.sprt, notices)
     }
 }

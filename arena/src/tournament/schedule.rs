@@ -189,10 +189,10 @@ mod tests {
         let mut merged = Vec::new();
         for index in 1..=4 {
             let shard = Shard { index, count: 4 };
-            let share: Vec<Fixture> = schedule.fixtures(shard).collect();
-            assert_eq!(share.len() as u64, schedule.games(shard));
-            assert!(share.iter().all(|it| shard.sibling_with(it.game) == shard));
-            merged.extend(share);
+            let dealt: Vec<Fixture> = schedule.fixtures(shard).collect();
+            assert_eq!(dealt.len() as u64, schedule.games(shard));
+            assert!(dealt.iter().all(|it| shard.sibling_with(it.game) == shard));
+            merged.extend(dealt);
         }
         merged.sort_by_key(|it| it.game);
         assert_eq!(merged, all(&schedule));

@@ -52,7 +52,7 @@ impl<'a> Worker<'a> {
         self.field.has_begun.store(true, Ordering::Relaxed);
         let launchers = players.map(|entrant| &self.field.launchers[entrant]);
         let referee =
-            Referee::new(self.field.opening(fixture), BySide(launchers.map(Launcher::clock)));
+            Referee::new(self.field.opening(fixture), launchers.map(Launcher::clock).each_ref());
         let names = launchers.map(|launcher| launcher.entrant.name.as_str());
         let played = referee.run(BySide([&mut first, &mut second]), names);
         let record = GameRecord { game, ..played.map_err(|error| (error, None))? };

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use kado_arena::{Protocol, TimeControl};
+use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
 use crate::common::output;
@@ -39,14 +40,17 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let entrant = self.referee.entrant(&self.engine)?;
-        let speaks_gpcc = entrant.protocol != Protocol::Gtp;
+        let (rules, move_time_limit) = match entrant.protocol {
+            Protocol::Gtp => (Rules::Official, GTP_MOVE_TIME),
+            Protocol::Gpcc(_) => (Rules::Icfpt, GPCC_MOVE_TIME),
+        };
         let ThinkingArgs { move_time, game_time, increment, seed, .. } = self.thinking;
         let clock = |default| -> anyhow::Result<TimeControl> {
             conditions::clock(move_time, game_time, increment, Some(default))
         };
-        let enforced = clock(if speaks_gpcc { GPCC_MOVE_TIME } else { GTP_MOVE_TIME })?;
+        let enforced = clock(move_time_limit)?;
         let (variables, _) = conditions::passed_on(&self.thinking)?;
-        let conditions = self.referee.conditions(speaks_gpcc, enforced, variables)?;
+        let conditions = self.referee.conditions(rules, enforced, variables)?;
         let (name, protocol) = (&entrant.name, entrant.protocol);
         output::line(format_args!("Checking {name} in {protocol}: {conditions}."))?;
 

@@ -49,12 +49,12 @@ impl RefereeArgs {
     /// The conditions of play, which from now on Ctrl-C interrupts.
     pub fn conditions(
         &self,
-        speaks_gpcc: bool,
+        default_rules: Rules,
         clock: TimeControl,
         variables: BTreeMap<String, String>,
     ) -> anyhow::Result<Conditions> {
         Ok(Conditions {
-            rules: self.rules.unwrap_or(if speaks_gpcc { Rules::Icfpt } else { Rules::Official }),
+            rules: self.rules.unwrap_or(default_rules),
             clock,
             allowances: Allowances {
                 grace: self.grace,
@@ -90,7 +90,8 @@ pub fn passed_on(thinking: &ThinkingArgs) -> anyhow::Result<(BTreeMap<String, St
         let mut setting = value.to_string_lossy().into_owned();
         if PER_CHILD.contains(&name) {
             continue;
-        } else if FILES.contains(&name) {
+        }
+        if FILES.contains(&name) {
             let path = path::absolute(value)?;
             let checksum = kado_arena::checksum(&path);
             let checksum = checksum.with_context(|| format!("cannot read {}", path.display()))?;

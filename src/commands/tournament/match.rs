@@ -125,15 +125,15 @@ impl Args {
         let default = has_no_limit.then_some(SELF_PLAY_MOVE_TIME);
         let clock = conditions::clock(move_time, game_time, increment, default)?;
         let (variables, settings) = conditions::passed_on(&self.thinking)?;
-        let speaks_gpcc = entrants.iter().any(|entrant| entrant.protocol != Protocol::Gtp);
-        let conditions = self.referee.conditions(speaks_gpcc, clock, variables)?;
+        let conditions =
+            self.referee.conditions(self.default_rules(&entrants), clock, variables)?;
         let games = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
         let half_the_cores =
             || thread::available_parallelism().map_or(1, |it| (it.get() / 2).max(1));
         Ok(Tournament {
             gauntlet: self.gauntlet,
             rounds: self.games.unwrap_or(games).div_ceil(2),
-            openings: self.openings(&entrants, conditions.rules)?,
+            openings: self.openings(conditions.rules)?,
             seed,
             shard: self.shard,
             sprt: self.sprt,
@@ -169,13 +169,20 @@ impl Args {
         Ok(entrants)
     }
 
-    fn openings(&self, entrants: &[Entrant], rules: Rules) -> anyhow::Result<Openings> {
-        let speak_gtp = entrants.iter().filter(|it| it.protocol == Protocol::Gtp).count();
+    fn openings(&self, rules: Rules) -> anyhow::Result<Openings> {
         Ok(match self.openings.as_deref() {
-            None if speak_gtp >= 2 => Openings::builtin(),
-            Some(path) if path != Path::new("none") => Openings::read(path, rules)?,
-            _ => Openings::default(),
+            None => Openings::builtin(),
+            Some(path) if path == "none" => Openings::default(),
+            Some(path) => Openings::read(path, rules)?,
         })
+    }
+
+    /// A late entrant that speaks the match protocol does not change the rules of a run.
+    fn default_rules(&self, entrants: &[Entrant]) -> Rules {
+        let began_official =
+            self.out.as_deref().and_then(Tournament::rules_in) == Some(Rules::Official);
+        let all_speak_gtp = entrants.iter().all(|entrant| entrant.protocol == Protocol::Gtp);
+        if all_speak_gtp || began_official { Rules::Official } else { Rules::Icfpt }
     }
 
     fn introduction(&self, tournament: &Tournament) -> Vec<String> {

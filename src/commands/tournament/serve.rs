@@ -9,6 +9,7 @@ use anyhow::Context;
 use clap::value_parser;
 use kado_arena::{Error, Server};
 use kado_protocol::Address;
+use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
 use super::session::Session;
@@ -93,7 +94,7 @@ impl Args {
             seed: seed.unwrap_or_else(rand::random),
             max_clients: self.max_clients.into(),
             concurrency: self.concurrency.map_or(default_concurrency, usize::from),
-            conditions: self.referee.conditions(true, clock, variables)?,
+            conditions: self.referee.conditions(Rules::Icfpt, clock, variables)?,
             settings,
         })
     }
