@@ -62,8 +62,11 @@ fn read_lines(
                     let reason = why.to_string().replace("at line 1 column", "at column");
                     let reason = text::printable(&format!("line {number} is not a game: {reason}"));
                     let error = Error::bad_file(path, reason);
-                    // Sound JSON with the wrong contents is no accident of writing.
-                    if why.is_data() && line.ends_with(b"\n") {
+                    // Sound JSON with the wrong contents is no accident of writing, and a line
+                    // that holds a whole game must not be dropped.
+                    let mut games = serde_json::Deserializer::from_slice(json).into_iter();
+                    let holds_a_game = matches!(games.next(), Some(Ok(GameRecord { .. })));
+                    if holds_a_game || why.is_data() && line.ends_with(b"\n") {
                         return Err(error);
                     }
                     (damage, tail) = (Some(error), Tail::Torn(offset));
@@ -102,6 +105,7 @@ mod tests {
     fn damage_elsewhere_is_an_error() {
         let error = read(format!("{LINE}\n{{\"ga\n{LINE}\n").as_bytes()).unwrap_err();
         assert!(error.starts_with("f: line 2 is not a game"), "{error}");
+        assert!(read(format!("{LINE}\r{LINE}\r").as_bytes()).unwrap_err().contains("line 1"));
         assert!(read(b"{\"game\":1}\n").unwrap_err().contains("missing field `players`"));
     }
 

@@ -54,7 +54,7 @@ fn save(path: &Path, page: &str) -> io::Result<()> {
     if path.exists() && !path.is_file() {
         return std::fs::write(path, page);
     }
-    let mut file = AtomicWriteFile::open(path)?;
+    let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
     file.write_all(page.as_bytes())?;
     file.commit()
 }

@@ -95,7 +95,7 @@ impl Session {
         }
         if self.has_begun() && matches!(error, Error::File { .. }) {
             return anyhow::Error::from(error)
-                .context("stopped, until the same command resumes it");
+                .context("stopped (the same command resumes the run)");
         }
         error.into()
     }
