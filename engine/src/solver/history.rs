@@ -2,10 +2,10 @@
 //! endgame, so this soon knows the position better than any fixed rule.
 
 use kado_rules::shape::Shape;
-use kado_rules::{BySide, Move, Placement, Side};
+use kado_rules::{ Move, Placement, Side};
 
 /// A running mean for each side and placement, from `-SURE` for failure to `SURE` for success.
-pub(super) struct History(Box<BySide<[i16; Shape::COUNT << 8]>>);
+pub(super) struct History(Box<[[i16; Shape::COUNT << 8]; 2]>);
 
 impl History {
     pub const SURE: i32 = 1024;
@@ -13,21 +13,21 @@ impl History {
     const SPAN: i32 = 8;
 
     pub fn new() -> Self {
-        Self(Box::new(BySide([[0; Shape::COUNT << 8]; 2])))
+        Self(bytemuck::zeroed_box())
     }
 
     pub fn clear(&mut self) {
-        self.0.0.as_flattened_mut().fill(0);
+        self.0.as_flattened_mut().fill(0);
     }
 
     #[inline(always)]
     pub fn merit(&self, side: Side, placement: Placement) -> i32 {
-        self.0[side][usize::from(Move::from(placement).bits())].into()
+        self.0[side as usize][usize::from(Move::from(placement).bits())].into()
     }
 
     #[inline(always)]
     pub fn learn(&mut self, side: Side, placement: Placement, succeeded: bool) {
-        let merit = &mut self.0[side][usize::from(Move::from(placement).bits())];
+        let merit = &mut self.0[side as usize][usize::from(Move::from(placement).bits())];
         let result = if succeeded { Self::SURE } else { -Self::SURE };
         *merit += ((result - i32::from(*merit)) / Self::SPAN) as i16;
     }
