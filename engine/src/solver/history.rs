@@ -2,7 +2,7 @@
 //! endgame, so this soon knows the position better than any fixed rule.
 
 use kado_rules::shape::Shape;
-use kado_rules::{ Move, Placement, Side};
+use kado_rules::{Move, Placement, Side};
 
 /// A running mean for each side and placement, from `-SURE` for failure to `SURE` for success.
 pub(super) struct History(Box<[[i16; Shape::COUNT << 8]; 2]>);

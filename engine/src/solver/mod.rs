@@ -26,6 +26,7 @@ mod order;
 mod packing;
 mod proof;
 mod root;
+mod scout;
 mod search;
 mod table;
 mod team;

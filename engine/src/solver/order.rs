@@ -11,15 +11,17 @@ use kado_rules::{CellSet, Placement, Position};
 
 use super::history::History;
 use super::node::Node;
-use super::search::Test;
-use crate::appraiser::Appraiser;
+use super::scout::Scout;
+use super::search::{Role, Test};
 use crate::network::layout::LOGIT_ONE;
-use crate::{Network, Score};
+use crate::{Budget, Network, Score};
 
 /// The least [`breadth`] at which it pays to play out the leading moves.
 const LOOK_AHEAD_FROM: usize = 30;
 /// The least [`breadth`] at which it pays to ask the network.
-const NETWORK_FROM: usize = 48;
+const NETWORK_FROM: usize = 56;
+/// The least [`breadth`] for each ply that the network looks past a leading move.
+const DEEPER_FROM: [usize; 4] = [76, 80, 84, 88];
 /// How many of the policy's moves go before the rest.
 const POLICY_MOVES: usize = 16;
 /// Puts the moves that one stage has picked before all that it has not.
@@ -36,12 +38,12 @@ pub(super) struct Candidate {
 /// One thread's means of ordering moves.
 pub(super) struct Adviser {
     pub history: History,
-    appraiser: Appraiser,
+    scout: Scout,
 }
 
 impl Adviser {
     pub fn new(network: &Arc<Network>) -> Self {
-        Self { history: History::new(), appraiser: Appraiser::new(Arc::clone(network)) }
+        Self { history: History::new(), scout: Scout::new(network) }
     }
 
     /// Rates `moves`, with more care in a broader node, and swaps the best to the front. Returns
@@ -52,6 +54,7 @@ impl Adviser {
         kernel: K,
         node: &Node,
         test: &Test,
+        budget: &Budget,
         moves: &mut [Candidate],
     ) -> u64 {
         for Candidate { placement, promise } in &mut *moves {
@@ -69,37 +72,39 @@ impl Adviser {
         } else {
             (3 + breadth.saturating_sub(40) / 4).min(moves.len())
         };
+        let pays = |&&least: &&usize| breadth >= least && test.role != Role::LikelyNo;
+        let depth = DEEPER_FROM.iter().take_while(pays).count();
         for index in 0..leaders {
             bring_best_forward(&mut moves[index..]);
             let Candidate { placement, promise } = &mut moves[index];
             *promise += PICKED + child_promise(&node.after(kernel, *placement));
             if asks_network {
-                *promise += self.lead_promise(kernel, test, *placement);
+                let child = test.position.after_on(kernel, (*placement).into());
+                let window = (-Score::INFINITY, Score::INFINITY);
+                *promise +=
+                    lead_promise(test, -self.scout.score(kernel, &child, depth, window, budget));
             }
         }
         bring_best_forward(moves);
-        if asks_network { 1 + leaders as u64 } else { 0 }
+        std::mem::take(&mut self.scout.questions)
     }
 
     #[inline(always)]
     fn add_policy<K: Kernel>(&mut self, kernel: K, position: &Position, moves: &mut [Candidate]) {
-        let ranking = self.appraiser.rank(kernel, position);
+        let ranking = self.scout.rank(kernel, position);
         for (placement, logit) in ranking.best_first().take(POLICY_MOVES) {
             if let Some(candidate) = moves.iter_mut().find(|it| it.placement == placement) {
                 candidate.promise += PICKED + 25 * logit / LOGIT_ONE;
             }
         }
     }
+}
 
-    /// By how much the network expects `placement` to beat the target. Past four squares, more
-    /// counts half.
-    #[inline(always)]
-    fn lead_promise<K: Kernel>(&mut self, kernel: K, test: &Test, placement: Placement) -> i32 {
-        let child = test.position.after_on(kernel, placement.into());
-        let score = -self.appraiser.evaluate(kernel, &child).score();
-        let lead = score.0 - Score::of_final(test.position.margin() + test.target).0;
-        lead - (lead - 4 * Score::SQUARE.0).max(0) / 2
-    }
+/// By how much `score` beats the target. Past four squares, more counts half.
+#[inline(always)]
+fn lead_promise(test: &Test, score: Score) -> i32 {
+    let lead = score.0 - Score::of_final(test.position.margin() + test.target).0;
+    lead - (lead - 4 * Score::SQUARE.0).max(0) / 2
 }
 
 /// Measures the proof of a yes, whose nodes double with about every 7.

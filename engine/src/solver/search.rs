@@ -152,7 +152,8 @@ impl<K: Kernel> Worker<'_, K> {
         if first == self.moves.len() {
             return self.pass(node, test);
         }
-        self.nodes += self.adviser.rate(self.kernel, node, test, &mut self.moves[first..]);
+        self.nodes +=
+            self.adviser.rate(self.kernel, node, test, self.budget, &mut self.moves[first..]);
 
         let mut failure = Failure { value: -Node::LIMIT, zone: Zone::NONE, hint: None };
         let (mut index, mut may_put_off) = (first, 0..0);

@@ -26,7 +26,7 @@ pub(super) struct Worker<'a, K> {
     /// Whether other threads are at work.
     pub has_company: bool,
     pub adviser: &'a mut Adviser,
-    budget: &'a Budget,
+    pub budget: &'a Budget,
     /// Nodes of the game and of packings, and questions to the network.
     pub nodes: u64,
     /// When the present attempt gives up, in `nodes`.

@@ -1,0 +1,68 @@
+//! The network's opinion of a position, sharpened by a narrow search.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use kado_rules::simd::Kernel;
+use kado_rules::{Placement, Position};
+
+use crate::appraiser::Appraiser;
+use crate::network::policy::Ranking;
+use crate::{Budget, Network, Score};
+
+/// How many of the policy's moves the search follows.
+const WIDTH: usize = 3;
+
+pub(super) struct Scout {
+    appraiser: Appraiser,
+    /// How often the network was asked since the count was last taken.
+    pub questions: u64,
+}
+
+impl Scout {
+    pub fn new(network: &Arc<Network>) -> Self {
+        Self { appraiser: Appraiser::new(Arc::clone(network)), questions: 0 }
+    }
+
+    #[inline(always)]
+    pub fn rank<K: Kernel>(&mut self, kernel: K, position: &Position) -> &Ranking {
+        self.questions += 1;
+        self.appraiser.rank(kernel, position)
+    }
+
+    /// The score of `position` at `depth`, as far as it lies between the two given. Once the time is
+    /// up it looks no further ahead.
+    pub fn score<K: Kernel>(
+        &mut self,
+        kernel: K,
+        position: &Position,
+        depth: usize,
+        (mut best, enough): (Score, Score),
+        budget: &Budget,
+    ) -> Score {
+        kernel.outlined(
+            #[inline(always)]
+            || {
+                let mut moves = ArrayVec::<Placement, WIDTH>::new();
+                if depth > 0 && !budget.is_spent(0) {
+                    moves.extend(
+                        self.rank(kernel, position).best_first().take(WIDTH).map(|it| it.0),
+                    );
+                }
+                if moves.is_empty() {
+                    self.questions += 1;
+                    return self.appraiser.evaluate(kernel, position).score();
+                }
+                for placement in moves {
+                    let child = position.after_on(kernel, placement.into());
+                    best =
+                        best.max(-self.score(kernel, &child, depth - 1, (-enough, -best), budget));
+                    if best >= enough {
+                        break;
+                    }
+                }
+                best
+            },
+        )
+    }
+}
