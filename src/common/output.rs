@@ -1,9 +1,11 @@
-//! Standard output, without the panic that `println!` has for a closed pipe or a full disk.
+//! Output to streams and files, without the panic that `println!` has for a closed pipe or a full disk.
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Context;
+use atomic_write_file::AtomicWriteFile;
 use serde::Serialize;
 
 /// Writes `text` and a line end.
@@ -14,4 +16,21 @@ pub fn line(text: impl Display) -> anyhow::Result<()> {
 /// Writes `value` as JSON on one line.
 pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
     line(serde_json::to_string(value)?)
+}
+
+/// Replaces the file whole or not at all. `-` is standard output.
+pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
+    if path == "-" {
+        return line(text.strip_suffix('\n').unwrap_or(text));
+    }
+    let write = || {
+        // A device or a pipe must be written to, and a link followed, not replaced.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return std::fs::write(path, text);
+        }
+        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }

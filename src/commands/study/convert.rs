@@ -2,8 +2,8 @@
 
 use kado_rules::record::{self, Record};
 
-use super::terminal;
 use crate::common::WrongCall;
+use crate::common::output;
 use crate::common::position::{PositionArgs, note};
 
 /// Rewrite a record in another form, to standard output
@@ -48,6 +48,6 @@ impl Args {
             }
             _ => {}
         }
-        terminal::save("-".as_ref(), &text)
+        output::save("-".as_ref(), &text)
     }
 }

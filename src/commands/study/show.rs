@@ -33,7 +33,7 @@ impl Args {
         let record = self.position.record()?;
         let diagram = terminal::diagram(&record);
         if let Some(path) = &self.svg {
-            terminal::save(path, &(diagram.svg() + "\n"))?;
+            output::save(path, &(diagram.svg() + "\n"))?;
         }
         if self.json {
             let position = record.game.position();

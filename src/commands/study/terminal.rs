@@ -1,16 +1,12 @@
 //! What the study commands read from and write to: a terminal, a pipe or a file.
 
 use std::env;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, IsTerminal, Read};
 
-use anyhow::Context;
-use atomic_write_file::AtomicWriteFile;
+use std::path::Path;
 use kado_rules::record::{Fault, MAX_LINE_BYTES, Record};
 use kado_rules::{BySide, Move};
 use kado_view::Diagram;
-
-use crate::common::output;
 
 /// Whether standard output is a terminal that takes escape codes.
 pub fn is_screen() -> bool {
@@ -21,23 +17,6 @@ pub fn is_screen() -> bool {
 pub fn diagram(record: &Record) -> Diagram<'_> {
     let colour = is_screen() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     Diagram::of(&record.game).names(BySide::from_fn(|side| record.player(side))).colour(colour)
-}
-
-/// Replaces the file whole or not at all. `-` is standard output.
-pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
-    if path == "-" {
-        return output::line(text.strip_suffix('\n').unwrap_or(text));
-    }
-    let write = || {
-        // A device or a pipe must be written to, and a link followed, not replaced.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return std::fs::write(path, text);
-        }
-        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A margin with its sign, in whole squares if it is exact.

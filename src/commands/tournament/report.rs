@@ -1,10 +1,8 @@
 //! `kado report`.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::bail;
 use kado_arena::Report;
 use kado_arena::stats::Sprt;
 
@@ -43,18 +41,8 @@ impl Args {
             bail!(WrongCall(format!("--sprt compares two engines, not {}", report.players())));
         }
         if let Some(path) = &self.html {
-            save(path, &page).with_context(|| format!("cannot write {}", path.display()))?;
+            output::save(path, &page)?;
         }
         if self.json { output::json(&report) } else { output::line(report) }
     }
-}
-
-/// Replaces a file whole or not at all. A device or a pipe cannot be replaced, only written to.
-fn save(path: &Path, page: &str) -> io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return std::fs::write(path, page);
-    }
-    let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-    file.write_all(page.as_bytes())?;
-    file.commit()
 }

@@ -9,6 +9,7 @@ use kado_rules::record::{self, Record};
 
 use crate::commands::study::terminal;
 use crate::common::WrongCall;
+use crate::common::output;
 use crate::common::position::{PositionArgs, read_file};
 
 /// The record to play on from, and where to save it unless that takes a [`new_file`].
@@ -42,7 +43,7 @@ pub fn open(
 }
 
 pub fn save(path: &Path, record: &Record) -> anyhow::Result<()> {
-    terminal::save(path, &text(path, record)?)
+    output::save(path, &text(path, record)?)
 }
 
 fn text(path: &Path, record: &Record) -> anyhow::Result<String> {

@@ -63,10 +63,10 @@ impl Args {
             output::line(report::text(&record, &review))?;
         }
         if let Some(path) = &self.sgf {
-            terminal::save(path, &report::annotated(&record, &review).to_sgf())?;
+            output::save(path, &report::annotated(&record, &review).to_sgf())?;
         }
         if let Some(path) = &self.html {
-            terminal::save(path, &page::page(&record, &review))?;
+            output::save(path, &page::page(&record, &review))?;
         }
         Ok(())
     }
