@@ -11,7 +11,7 @@ pub struct Limits {
     pub move_time: Option<Duration>,
     /// The side's clock for the game.
     pub clock: Option<Clock>,
-    /// A limit on work, in evaluations. On one thread it gives the same move on every machine.
+    /// A limit on work, in calls of the network. On one thread it gives the same move on every machine.
     pub nodes: Option<u64>,
     /// Time kept in reserve for the answer to arrive. The default is a tenth of the limit, at
     /// most 100 ms.

@@ -10,7 +10,7 @@ use crate::{Budget, Limits, Stop};
 /// Evaluations a second on one core of an ordinary machine, to compare time with nodes.
 const NODES_PER_SECOND: f64 = 300_000.0;
 /// The solver's nodes that take as long as one evaluation.
-const SOLVER_NODES_PER_NODE: u64 = 2;
+const SOLVER_NODES_PER_NODE: u64 = 3;
 /// With no limit at all, the solver is tried if it should take no longer than this.
 const PATIENCE: Duration = Duration::from_mins(1);
 

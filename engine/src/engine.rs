@@ -59,7 +59,7 @@ impl Engine {
         Self {
             book,
             search: Search::new(&network, hash_mib.max(1).saturating_mul(1 << 19), threads.max(1)),
-            solver: Solver::new(solver_mib, threads.max(1)),
+            solver: Solver::with_network(solver_mib, threads.max(1), &network),
             level,
             rng: ChaCha8Rng::seed_from_u64(seed),
         }

@@ -104,8 +104,8 @@ fn every_kernel_searches_alike() {
 }
 
 #[test]
-fn the_book_answers_every_first_move_from_either_start() {
-    let limits = nodes(1000);
+fn the_book_answers_every_first_move_from_either_start_at_the_default_time() {
+    let limits = Limits { move_time: Some(Duration::from_secs(1)), ..Limits::default() };
     let mut engine = Engine::new(Options::default());
     for start in Start::BOTH {
         let empty = Position::new(Rules::Icfpt, start);

@@ -34,3 +34,8 @@ pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
+
+/// Tells the user something on standard error, which may be closed.
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "kado: {text}");
+}

@@ -1,7 +1,7 @@
 //! The `POSITION` argument.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -9,6 +9,7 @@ use kado_rules::record::{self, Fault, Record};
 use kado_rules::{Game, Rules};
 
 use super::WrongCall;
+use super::output::note;
 
 /// A position: from a record, from a list of moves, or else the empty board.
 #[derive(Clone, Debug, clap::Args)]
@@ -118,11 +119,6 @@ impl PositionArgs {
         }
         Ok(record)
     }
-}
-
-/// Tells the user something on standard error, which may be closed.
-pub fn note(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "kado: {text}");
 }
 
 fn name_of(path: &Path) -> String {

@@ -42,7 +42,7 @@ impl Player {
         let table_bytes = nodes.saturating_mul(256).clamp(1 << 18, 1 << 26) as usize;
         Self {
             search: Search::new(network, table_bytes, 1),
-            solver: Solver::new(1 + (table_bytes >> 20), 1),
+            solver: Solver::with_network(1 + (table_bytes >> 20), 1, network),
             nodes,
         }
     }

@@ -15,7 +15,8 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use super::file::{Destination, open_draft};
 use super::searcher::{EngineSearcher, SearcherArgs};
-use crate::common::position::{note, read_file};
+use crate::common::output::note;
+use crate::common::position::read_file;
 use crate::common::{WrongCall, output, thinking};
 
 /// How often the clock, the workers and the progress line are looked after.

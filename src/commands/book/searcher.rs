@@ -49,7 +49,7 @@ impl SearcherArgs {
         let options = Options { hash_mib, book: None, network, ..Options::default() };
         let searcher = |_| EngineSearcher {
             engine: Engine::new(options.clone()),
-            solver: Solver::new(hash_mib.div_ceil(2), 1),
+            solver: Solver::with_network(hash_mib.div_ceil(2), 1, &options.network),
             stop: stop.clone(),
         };
         let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);

@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 
 use super::checkpoint::Checkpoint;
 use super::solution::Bounds;
-use crate::common::position::note;
+use crate::common::output::note;
 
 const TICK: Duration = Duration::from_millis(250);
 /// Checkpoints, and progress lines in a log, come after this long and then ever less often.

@@ -4,7 +4,8 @@ use kado_rules::record::{self, Record};
 
 use crate::common::WrongCall;
 use crate::common::output;
-use crate::common::position::{PositionArgs, note};
+use crate::common::output::note;
+use crate::common::position::PositionArgs;
 
 /// Rewrite a record in another form, to standard output
 #[derive(Debug, clap::Args)]

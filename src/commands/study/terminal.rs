@@ -3,10 +3,10 @@
 use std::env;
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use std::path::Path;
 use kado_rules::record::{Fault, MAX_LINE_BYTES, Record};
 use kado_rules::{BySide, Move};
 use kado_view::Diagram;
+use std::path::Path;
 
 /// Whether standard output is a terminal that takes escape codes.
 pub fn is_screen() -> bool {

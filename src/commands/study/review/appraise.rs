@@ -23,7 +23,8 @@ const FALLBACK_TIME: Duration = Duration::from_secs(1);
 pub fn appraise(game: &Game, options: Options, limits: &Limits) -> Vec<Appraisal> {
     let nodes = limits.nodes.or(options.level.map(Level::nodes));
     let time = limits.move_time.or(nodes.is_none().then_some(FALLBACK_TIME));
-    let mut solver = Some(Solver::new(options.hash_mib.div_ceil(2), options.threads));
+    let mut solver =
+        Some(Solver::with_network(options.hash_mib.div_ceil(2), options.threads, &options.network));
     let mut engine = Engine::new(options);
     let turns = game.history().map(|(position, mv)| (position, Some(mv)));
     let turns: Vec<_> = turns.chain([(*game.position(), None)]).collect();
