@@ -202,7 +202,8 @@ fn hash_mib(given: Option<usize>, default: usize, limit: Option<usize>) -> anyho
     }
 }
 
-fn load<T, E: std::error::Error + Send + Sync + 'static>(
+/// Reads and parses a book or a network, up to a limit on size.
+pub fn load<T, E: std::error::Error + Send + Sync + 'static>(
     kind: &str,
     path: &Path,
     parse: impl FnOnce(&[u8]) -> Result<T, E>,

@@ -6,10 +6,6 @@ mod train;
 mod tune;
 
 use std::num::NonZeroUsize;
-use std::path::Path;
-
-use anyhow::Context;
-use kado_engine::network::file::Tensors;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -32,9 +28,4 @@ impl Command {
 
 fn threads_or_all_cores(threads: Option<NonZeroUsize>) -> usize {
     threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
-}
-
-fn read_network(path: &Path) -> anyhow::Result<Tensors> {
-    let read = || anyhow::Ok(Tensors::from_bytes(&std::fs::read(path)?)?);
-    read().with_context(|| format!("cannot use the network {}", path.display()))
 }

@@ -2,12 +2,15 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
+use kado_engine::network::file::Tensors;
 use kado_train::{Event, Plan, RoundReport, Shard, Training};
 
-use super::{read_network, threads_or_all_cores};
+use super::threads_or_all_cores;
+use crate::common::thinking::load;
 use crate::common::{WrongCall, output};
 
 /// Train a network by self-play, from random weights or from another network
@@ -69,6 +72,7 @@ impl Args {
             self.shard.count <= self.games as usize,
             WrongCall("there are more shards than --games".into())
         );
+        let start = self.net.as_deref().map(|path| load("network", path, Tensors::from_bytes));
         let plan = Plan {
             rounds: self.rounds,
             games: self.games as usize,
@@ -77,7 +81,7 @@ impl Args {
             gate_every: self.gate_every,
             gate_games: self.gate_games as usize,
             seed: self.seed,
-            start: self.net.as_deref().map(read_network).transpose()?,
+            start: start.transpose()?.map(Arc::unwrap_or_clone),
         };
         let mut training =
             Training::open(&self.out, plan, self.shard, threads_or_all_cores(self.threads))?;

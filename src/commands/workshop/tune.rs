@@ -8,8 +8,9 @@ use indicatif::ProgressBar;
 use kado_engine::Network;
 use kado_train::{Contestant, Spsa, duel};
 
-use super::{read_network, threads_or_all_cores};
+use super::threads_or_all_cores;
 use crate::common::output;
+use crate::common::thinking::load;
 
 /// The share of its step size that a constant moves for one more win, at the start of the run.
 const FIRST_RATE: f64 = 0.025;
@@ -45,7 +46,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let threads = threads_or_all_cores(self.threads);
         let network = match &self.net {
-            Some(path) => Arc::new(Network::from_tensors(&read_network(path)?)),
+            Some(path) => load("network", path, Network::from_bytes)?,
             None => Network::builtin(),
         };
         let mut spsa = Spsa::new(Arc::clone(&network), self.seed);
