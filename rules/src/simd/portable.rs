@@ -61,9 +61,10 @@ impl Kernel for Portable {
     #[inline(always)]
     fn add_dots(self, sums: &mut [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]) {
         for (sum, weights) in sums.iter_mut().zip(weights) {
-            // Two products fit 16 bits, which every vector unit multiplies well.
-            let product = |i: usize| i16::from(inputs[i]) * i16::from(weights[i]);
-            *sum += i32::from(product(0) + product(1)) + i32::from(product(2) + product(3));
+            // Taking the bytes out of one word by shifts lets the compiler work on several sums at once.
+            let word = i32::from_le_bytes(weights.map(i8::cast_unsigned));
+            let product = |i: usize| (word << (24 - 8 * i) >> 24) * i32::from(inputs[i]);
+            *sum += product(0) + product(1) + product(2) + product(3);
         }
     }
 }
