@@ -26,6 +26,7 @@ mod clock;
 mod effort;
 mod engine;
 mod level;
+mod lines;
 mod mirror;
 mod score;
 pub mod solver;

@@ -6,6 +6,7 @@ use kado_rules::{Move, Placement, Position};
 
 use super::tuning::PLY;
 use crate::Score;
+use crate::lines::Lines;
 
 /// A hash of all that the future of a position depends on, seen from the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,36 +114,25 @@ impl Entry {
 /// a slot torn between two threads matches nothing, above the number of the search that wrote it.
 type Slot = [AtomicU64; 2];
 
-/// Four slots fill a cache line.
-const WAYS: usize = 4;
-
 /// A table of fixed size.
 pub struct Table {
-    slots: Box<[Slot]>,
-    /// The first slot that begins a cache line.
-    aligned: usize,
-    buckets: usize,
+    /// A bucket of four slots each.
+    lines: Lines,
     search: u16,
     /// Slots that were written before this search count as empty.
     oldest: u16,
 }
 
 impl Table {
-    /// A table of about this many bytes, or smaller if memory is short. The system supplies each
-    /// page when it is first used, so this takes no time.
+    /// A table of about this many bytes, or smaller if memory is short.
     pub fn new(bytes: usize) -> Self {
-        let buckets = (bytes / size_of::<[Slot; WAYS]>()).clamp(1, u32::MAX as usize);
-        let Ok(slots) = bytemuck::try_zeroed_slice_box::<Slot>((buckets + 1) * WAYS) else {
-            return Self::new(bytes / 2);
-        };
-        let aligned = slots.as_ptr().addr().wrapping_neg() / size_of::<Slot>() % WAYS;
-        Self { slots, aligned, buckets, search: 1, oldest: 1 }
+        Self { lines: Lines::new(bytes), search: 1, oldest: 1 }
     }
 
     /// Forgets everything, without touching the memory.
     pub fn clear(&mut self) {
         if self.search > u16::MAX / 2 {
-            *self = Self::new(self.buckets * size_of::<[Slot; WAYS]>());
+            *self = Self::new(self.lines.bytes());
         } else {
             self.search += 1;
             self.oldest = self.search;
@@ -157,8 +147,8 @@ impl Table {
     /// The slots where `key` may be.
     #[inline(always)]
     pub(super) fn bucket(&self, key: Key) -> &[Slot] {
-        let bucket = (u64::from(key.0 as u32) * self.buckets as u64) >> 32;
-        &self.slots[self.aligned + bucket as usize * WAYS..][..WAYS]
+        let bucket = (u64::from(key.0 as u32) * self.lines.count() as u64) >> 32;
+        self.lines.get(bucket as usize).as_chunks().0
     }
 
     #[inline(always)]

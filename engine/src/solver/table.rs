@@ -4,9 +4,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::key::Key;
+use crate::lines::Lines;
 
-/// Words in a bucket: one cache line.
-const BUCKET: usize = 8;
 /// The first word of an entry holds 32 bits of the caller's, then the work, then the era.
 const WORK_SHIFT: u32 = 32;
 const ERA_SHIFT: u32 = 40;
@@ -14,11 +13,8 @@ const ERA_SHIFT: u32 = 40;
 /// Entries of `WORDS` words. The last one is the seal: the XOR of the key's check and all the
 /// others, so that an entry torn by two writers matches no key.
 pub(super) struct Table<const WORDS: usize> {
-    words: Box<[AtomicU64]>,
-    /// The first word on a cache line's edge. Asking the allocator for that alignment would make
-    /// it write the zeros at once.
-    first: usize,
-    buckets: usize,
+    /// A bucket each.
+    lines: Lines,
     /// Entries of earlier eras count as empty.
     era: u64,
 }
@@ -26,26 +22,19 @@ pub(super) struct Table<const WORDS: usize> {
 impl<const WORDS: usize> Table<WORDS> {
     /// A table of `bytes`, or of as many as the system grants.
     pub fn new(bytes: usize) -> Self {
-        let buckets = (bytes / (8 * BUCKET)).max(1);
-        match bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * BUCKET) {
-            Ok(words) => {
-                let first = words.as_ptr().addr().wrapping_neg() / 8 % BUCKET;
-                Self { words, first, buckets, era: 1 }
-            }
-            Err(()) => Self::new(bytes / 2),
-        }
+        Self { lines: Lines::new(bytes), era: 1 }
     }
 
     pub fn clear(&mut self) {
         self.era += 1;
         if self.era == 1 << (u64::BITS - ERA_SHIFT) {
-            *self = Self::new(self.buckets * 8 * BUCKET);
+            *self = Self::new(self.lines.bytes());
         }
     }
 
     #[inline(always)]
     fn bucket(&self, key: Key) -> &[[AtomicU64; WORDS]] {
-        self.words[self.first + key.slot(self.buckets) * BUCKET..][..BUCKET].as_chunks().0
+        self.lines.get(key.slot(self.lines.count())).as_chunks().0
     }
 
     #[inline(always)]
