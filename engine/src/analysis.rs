@@ -9,7 +9,7 @@ use kado_rules::{Move, Position};
 use crate::effort::Effort;
 use crate::search::Progress;
 use crate::solver::{self, Goal};
-use crate::{Engine, Level, Limits, Stop};
+use crate::{Engine, Limits, Stop};
 
 /// One move of an [`Analysis`].
 #[derive(Clone, Debug, PartialEq)]
@@ -83,8 +83,7 @@ impl Engine {
             return Analysis::default();
         }
         let top = top.max(1);
-        let nodes = limits.nodes.into_iter().chain(self.level.map(Level::nodes)).min();
-        let effort = Effort::new(position, &Limits { nodes, ..*limits }, Instant::now(), stop);
+        let effort = Effort::new(position, &limits.at_level(self.level), Instant::now(), stop);
         let book = self.book.as_ref().map(|book| book.moves(position)).unwrap_or_default();
         let cost = solver::estimated_nodes(position, Goal::Margin);
         let provable = effort.affords(cost);

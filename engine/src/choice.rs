@@ -84,8 +84,7 @@ impl Engine {
         stop: &Stop,
         mut report: impl FnMut(Move),
     ) -> Choice {
-        let nodes = limits.nodes.into_iter().chain(self.level.map(Level::nodes)).min();
-        let effort = Effort::new(position, &Limits { nodes, ..*limits }, asked_at, stop);
+        let effort = Effort::new(position, &limits.at_level(self.level), asked_at, stop);
         let choice = self.decide(position, &effort, &mut report);
         let Choice { mv, stage, depth, margin, proven, nodes, .. } = choice;
         let time = asked_at.elapsed();

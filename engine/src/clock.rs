@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use kado_rules::{Piece, Position};
 
+use crate::Level;
+
 /// What bounds the thinking about one move. The tightest limit wins, and the default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -47,6 +49,11 @@ const TURN_WEIGHTS: [u32; Piece::COUNT] =
 const FOREVER: Duration = Duration::from_secs(1 << 30);
 
 impl Limits {
+    /// These limits, with no more nodes than `level` allows.
+    pub(crate) fn at_level(&self, level: Option<Level>) -> Self {
+        Self { nodes: self.nodes.into_iter().chain(level.map(Level::nodes)).min(), ..*self }
+    }
+
     /// The time for the side to move in `position`, if time is limited.
     pub(crate) fn allowance(&self, position: &Position) -> Option<Allowance> {
         let per_move = self.move_time.map(|time| {
