@@ -48,6 +48,12 @@ impl Test<'_> {
     fn first_reply_role(&self) -> Role {
         if self.role == Role::LikelyNo { Role::LikelyYes } else { Role::LikelyNo }
     }
+
+    /// How many moves the threads search together, since any of them may make the rest needless.
+    #[inline(always)]
+    fn moves_together(&self) -> usize {
+        if self.role == Role::LikelyNo { 1 } else { 3 }
+    }
 }
 
 /// What the moves that missed the target have shown so far.
@@ -132,38 +138,43 @@ impl<K: Kernel> Worker<'_, K> {
         let (claims, first) = (self.shares(node) && !is_known(), self.moves.len());
         if claims {
             self.claimed.push((key, test.target));
-            self.team.set_claimed(key, true);
         }
-        let verdict = self.expand(node, test);
+        let verdict = self.expand(node, claims.then_some(key), test);
         self.moves.truncate(first);
         if !claims {
             return verdict;
         }
         self.claimed.pop();
-        self.team.set_claimed(key, false);
+        self.team.release(key);
         verdict.or_else(|halt| self.recall(node, key, test).map_err(|_| halt))
     }
 
     /// Tries the most promising move, then a wait, then the moves that the wait does not stand for.
-    /// Those that another thread is busy with go to the back of the list, once.
+    /// Threads take the first few together. Of the rest, those that another thread is busy with go
+    /// to the back of the list, once.
     #[inline(always)]
-    fn expand(&mut self, node: &Node, test: &Test) -> Result<Verdict, Halt> {
+    fn expand(&mut self, node: &Node, claim: Option<Key>, test: &Test) -> Result<Verdict, Halt> {
         let first = self.list(&node.us);
         if first == self.moves.len() {
             return self.pass(node, test);
         }
-        self.nodes +=
-            self.adviser.rate(self.kernel, node, test, self.budget, &mut self.moves[first..]);
+        let follows = claim.is_some_and(|key| self.follow(key, first));
+        if !follows {
+            self.rate(node, test, first);
+        }
 
         let mut failure = Failure { value: -Node::LIMIT, zone: Zone::NONE, hint: None };
         let (mut index, mut may_put_off) = (first, 0..0);
-        while let Some(&candidate) = self.moves.get(index) {
+        let parting = first + test.moves_together();
+        while index < self.moves.len() {
+            if let Some(key) = claim.filter(|_| index < parting) {
+                self.follow(key, index);
+                self.team.claim(key, Some(self.moves[index].placement));
+            }
+            let candidate = self.moves[index];
             let (placement, gain) = (candidate.placement, node.gain(candidate.placement));
             let child = node.after(self.kernel, placement);
-            if may_put_off.contains(&index)
-                && self.shares(&child)
-                && self.team.is_claimed(child.key())
-            {
+            if may_put_off.contains(&index) && self.is_taken(&child) {
                 self.moves.push(candidate);
                 index += 1;
                 continue;
@@ -191,8 +202,11 @@ impl<K: Kernel> Worker<'_, K> {
                 break;
             } else if index == first + 1 {
                 self.wait(node, test, index, &mut failure)?;
+                if follows && index < self.moves.len() {
+                    self.rate(node, test, index);
+                }
                 self.moves[index..].sort_by_key(|candidate| -candidate.promise);
-                may_put_off = index..self.moves.len();
+                may_put_off = parting..self.moves.len();
             }
         }
         Ok(Verdict {
@@ -200,6 +214,15 @@ impl<K: Kernel> Worker<'_, K> {
             best: None,
             zone: failure.zone.within(node.contested()),
         })
+    }
+
+    /// Rates the node's moves from `index` on, and puts the best first.
+    #[inline(always)]
+    fn rate(&mut self, node: &Node, test: &Test, index: usize) {
+        self.nodes += self.kernel.outlined(
+            #[inline(always)]
+            || self.adviser.rate(self.kernel, node, test, self.budget, &mut self.moves[index..]),
+        );
     }
 
     /// The verdict for a side that is blocked.
@@ -240,11 +263,5 @@ impl<K: Kernel> Worker<'_, K> {
         }
         self.moves.truncate(kept);
         Ok(())
-    }
-
-    /// Whether other threads should hear of a node: it must outlast the traffic between the cores.
-    #[inline(always)]
-    fn shares(&self, node: &Node) -> bool {
-        self.has_company && node.contested().len() >= 8
     }
 }

@@ -8,6 +8,7 @@ use kado_rules::{Placement, Placements};
 
 use super::camp::Camp;
 use super::key::Key;
+use super::node::Node;
 use super::order::{Adviser, Candidate};
 use super::team::Team;
 use crate::Budget;
@@ -101,6 +102,31 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     fn is_overtaken(&self) -> bool {
         self.claimed.iter().any(|&(key, target)| self.team.memory.decides(key, target))
+    }
+
+    /// Whether other threads should hear of a node: it must outlast the traffic between the cores.
+    #[inline(always)]
+    pub fn shares(&self, node: &Node) -> bool {
+        self.has_company && node.contested().len() >= 8
+    }
+
+    /// Whether another thread is busy with `node`.
+    #[inline(always)]
+    pub fn is_taken(&self, node: &Node) -> bool {
+        self.shares(node) && self.team.lead(node.key()).is_some()
+    }
+
+    /// Brings the move that another thread leads with to `index`, if it is there or after it. A
+    /// node that nobody has claimed becomes this thread's.
+    #[inline(always)]
+    pub fn follow(&mut self, key: Key, index: usize) -> bool {
+        let Some(lead) = self.team.lead(key) else {
+            self.team.claim(key, None);
+            return false;
+        };
+        let untried = &mut self.moves[index..];
+        let found = untried.iter().position(|candidate| lead == candidate.placement.into());
+        found.inspect(|&at| untried[..=at].rotate_right(1)).is_some()
     }
 
     /// Appends the camp's placements to `moves`, large pieces first, and returns where they begin.
