@@ -5,7 +5,10 @@ use std::sync::Arc;
 use kado_rules::Position;
 use kado_rules::simd::Kernel;
 
-use crate::network::policy::Ranking;
+use crate::key::Key;
+use crate::network::policy::Worksheet;
+use crate::network::ranking::{Leaders, Ranking};
+use crate::shortlists::Shortlists;
 use crate::survey::Survey;
 use crate::{Network, Score};
 
@@ -15,7 +18,9 @@ pub struct Appraiser {
     network: Arc<Network>,
     survey: Box<Survey>,
     surveyed: Option<Position>,
+    sheet: Box<Worksheet>,
     ranking: Box<Ranking>,
+    shortlists: Shortlists,
 }
 
 /// What a look at one position finds.
@@ -38,7 +43,14 @@ impl Appraisal {
 impl Appraiser {
     /// An appraiser that uses `network`.
     pub fn new(network: Arc<Network>) -> Self {
-        Self { network, survey: Box::default(), surveyed: None, ranking: Box::default() }
+        Self {
+            network,
+            survey: Box::default(),
+            surveyed: None,
+            sheet: Box::default(),
+            ranking: Box::default(),
+            shortlists: Shortlists::new(),
+        }
     }
 
     /// The worth of `position` to the side to move, without search.
@@ -61,7 +73,18 @@ impl Appraiser {
             self.survey.take(kernel, position);
             self.surveyed = Some(*position);
         }
-        self.network.policy.rank(kernel, &self.survey, &mut self.ranking);
+        self.network.policy.rank(kernel, &self.survey, &mut self.sheet, &mut self.ranking);
         &self.ranking
+    }
+
+    /// The leaders of [`Appraiser::rank`], from memory if the position was ranked lately.
+    #[inline(always)]
+    pub fn leaders<K: Kernel>(&mut self, kernel: K, position: &Position, key: Key) -> Leaders {
+        if let Some(leaders) = self.shortlists.get(key) {
+            return leaders;
+        }
+        let leaders = self.rank(kernel, position).leaders();
+        self.shortlists.put(key, leaders);
+        leaders
     }
 }

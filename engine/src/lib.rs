@@ -25,10 +25,13 @@ mod choice;
 mod clock;
 mod effort;
 mod engine;
+mod flood;
+mod key;
 mod level;
 mod lines;
 mod mirror;
 mod score;
+mod shortlists;
 pub mod solver;
 
 #[doc(hidden)]

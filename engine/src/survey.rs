@@ -5,6 +5,8 @@ use kado_rules::simd::{Kernel, Plane};
 use kado_rules::stencil::{Cover, Stencil, each_piece, each_shape};
 use kado_rules::{CellSet, Hand, Piece, Position};
 
+use crate::flood::spread;
+
 /// A kind of cell, from one side's point of view. `BigCover` to `Room` each hold the one before.
 #[derive(Clone, Copy, Debug)]
 pub enum Zone {
@@ -202,13 +204,4 @@ impl Outlook {
             },
         );
     }
-}
-
-/// The cells of `within` that are at most `STEPS` edge steps from `from`.
-#[inline(always)]
-pub(crate) fn spread<P: Plane, const STEPS: usize>(mut from: P, within: P) -> P {
-    for _ in 0..STEPS {
-        from = (from | from.beside()) & within;
-    }
-    from
 }

@@ -52,6 +52,18 @@ pub fn each_piece(hand: Hand, mut visit: impl FnMut(Piece)) {
     }}
 }
 
+/// The largest piece of `hand` that is `wanted`, unrolled.
+#[inline(always)]
+pub fn largest_piece(hand: Hand, mut wanted: impl FnMut(Piece) -> bool) -> Option<Piece> {
+    seq! { INDEX in 1..=21 {
+        let piece = Piece::from_index(Piece::COUNT - INDEX);
+        if hand.contains(piece) && wanted(piece) {
+            return Some(piece);
+        }
+    }}
+    None
+}
+
 /// Calls `visit` on each shape of `piece`, unrolled.
 #[inline(always)]
 pub fn each_shape(piece: Piece, mut visit: impl FnMut(Shape)) {

@@ -93,6 +93,8 @@ pub enum Event<'a> {
 
 /// The nodes a move of a gating match.
 const GATE_NODES: u64 = 500;
+/// The rounds whose games are too poor to keep for good.
+const APPRENTICE_ROUNDS: u32 = 8;
 /// The positions that a round's losses are measured on.
 const TEST_SAMPLES: usize = 20_000;
 
@@ -232,14 +234,14 @@ impl Training {
         })
     }
 
-    /// Makes the replay buffer the later half of the rounds up to `round`, and returns how many
-    /// games `round` has. Early games are soon dropped, and later ones stay useful for longer.
+    /// Makes the replay buffer the later half of the rounds up to `round`, or all after the
+    /// [`APPRENTICE_ROUNDS`] if those are more. Returns how many games `round` has.
     fn refill_replay(
         &mut self,
         round: u32,
         report: &(dyn Fn(Event) + Sync),
     ) -> Result<usize, TrainError> {
-        let oldest = round / 2 + 1;
+        let oldest = (round / 2).min(APPRENTICE_ROUNDS) + 1;
         let stale = self.replay_rounds.extract_if(.., |&mut (round, _)| round < oldest);
         self.replay.drain(..stale.map(|(_, games)| games).sum::<usize>());
         let next = self.replay_rounds.last().map_or(oldest, |&(round, _)| round + 1);

@@ -6,11 +6,14 @@ use kado_rules::Piece;
 use kado_rules::simd::Kernel;
 
 use super::layout::ACTIVATION_ONE;
-use super::terrain::{FRONTIER_QUADS, RING_QUADS, TEXTURE_QUADS, Terrain};
+use super::packing::{PACKING_QUADS, pack};
+use super::terrain::{FRONTIER_QUADS, RING_QUADS, SPACE_QUADS, TEXTURE_QUADS, Terrain};
 use crate::survey::{Survey, Zone};
 
 /// For each piece: that it is in hand, and its legal, safe and later chances.
 pub const PIECES: usize = 2 * Piece::COUNT;
+/// One input for each number of pieces on the board.
+pub const PHASE: usize = (2 * Piece::COUNT + 1).div_ceil(4);
 /// The size of each zone, and of the overlap of each of ours with each of theirs.
 pub const ZONES: usize = (2 + Zone::COUNT) * Zone::COUNT / 4;
 /// Each piece's private chances.
@@ -21,11 +24,21 @@ pub const RINGS: usize = 2 * RING_QUADS;
 pub const TEXTURES: usize = 2 * TEXTURE_QUADS;
 /// See [`Terrain::frontiers`].
 pub const FRONTIERS: usize = 2 * FRONTIER_QUADS;
+/// See [`Terrain::spaces`].
+pub const SPACES: usize = 2 * SPACE_QUADS;
+/// See [`pack`].
+pub const PACKINGS: usize = 2 * PACKING_QUADS;
+/// The fours of the first groups, most of which are zero.
+pub const SPARSE: usize = PIECES + PHASE;
 /// The fours of all groups.
-pub const QUADS: usize = PIECES + ZONES + PRIVATE + RINGS + TEXTURES + FRONTIERS;
+pub const QUADS: usize =
+    SPARSE + ZONES + PRIVATE + RINGS + TEXTURES + FRONTIERS + SPACES + PACKINGS;
+
+/// With fewer pieces on the board, a packing tells nothing new and takes long.
+const PACKINGS_FROM: usize = 14;
 
 /// `n / (n + 4)`: a piece's first few chances matter most.
-const SQUASHED: [u8; 256] = {
+pub(super) const SQUASHED: [u8; 256] = {
     let mut table = [0; 256];
     let mut n = 0;
     while n < table.len() {
@@ -42,21 +55,28 @@ const GAINS: [[u8; 4]; QUADS] = {
     let mut i = 0;
     while i < ZONES {
         if i % 2 == 0 {
-            gains[PIECES + i] = [CORNERS, CORNERS, 1, 1];
+            gains[SPARSE + i] = [CORNERS, CORNERS, 1, 1];
         }
         if i / 2 == 2 + Zone::BigCorners as usize || i / 2 == 2 + Zone::Corners as usize {
-            gains[PIECES + i] = [CORNERS; 4];
+            gains[SPARSE + i] = [CORNERS; 4];
         }
         i += 1;
     }
-    i = 0;
-    while i < RINGS + TEXTURES + FRONTIERS {
-        gains[QUADS - FRONTIERS - TEXTURES - RINGS + i] = if i < RINGS {
-            if i % RING_QUADS == 0 { [2 * CORNERS; 4] } else { [2; 4] }
-        } else if i < RINGS + TEXTURES {
+    let rings = SPARSE + ZONES + PRIVATE;
+    let (textures, frontiers) = (rings + RINGS, rings + RINGS + TEXTURES);
+    let (spaces, packings) = (frontiers + FRONTIERS, QUADS - PACKINGS);
+    i = rings;
+    while i < QUADS {
+        gains[i] = if i < textures {
+            if (i - rings).is_multiple_of(RING_QUADS) { [2 * CORNERS; 4] } else { [2; 4] }
+        } else if i < frontiers {
             [1, 1, CORNERS, CORNERS]
+        } else if i < spaces {
+            [[1, 2, 1, 2, 2, 1, 3, 3, 3, 1][(i - frontiers) % FRONTIER_QUADS]; 4]
+        } else if i < packings {
+            [[1, 1, 2, 3][(i - spaces) % SPACE_QUADS]; 4]
         } else {
-            [[1, 2, 1, 2, 2, 1, 3, 3, 3, 1][(i - RINGS - TEXTURES) % FRONTIER_QUADS]; 4]
+            [[4, 12, 16, 16], [12, 4, 3, 64]][(i - packings) % PACKING_QUADS]
         };
         i += 1;
     }
@@ -68,8 +88,8 @@ const GAINS: [[u8; 4]; QUADS] = {
 pub struct Inputs {
     /// The values, in fours.
     pub quads: [[u8; 4]; QUADS],
-    /// A bit for each piece in hand. The fours of the other pieces are zero.
-    pub in_hand: u64,
+    /// A bit for each of the first [`SPARSE`] fours that is not zero.
+    pub used: u64,
 }
 
 impl Inputs {
@@ -79,10 +99,15 @@ impl Inputs {
         let sides = [&survey.ours, &survey.theirs];
         let mut quads = [[0; 4]; QUADS];
         let (pieces, rest) = quads.split_at_mut(PIECES);
+        let (phase, rest) = rest.split_at_mut(PHASE);
         let (zones, rest) = rest.split_at_mut(ZONES);
         let (private, rest) = rest.split_at_mut(PRIVATE);
         let (rings, rest) = rest.split_at_mut(RINGS);
-        let (textures, frontiers) = rest.split_at_mut(TEXTURES);
+        let (textures, rest) = rest.split_at_mut(TEXTURES);
+        let (frontiers, rest) = rest.split_at_mut(FRONTIERS);
+        let (spaces, packings) = rest.split_at_mut(SPACES);
+        let placed = survey.pieces_placed();
+        phase.as_flattened_mut()[placed] = ACTIVATION_ONE as u8;
 
         let terrains =
             [Terrain::new(kernel, sides[0], sides[1]), Terrain::new(kernel, sides[1], sides[0])];
@@ -102,19 +127,25 @@ impl Inputs {
             terrains[i].rings(&mut rings[i * RING_QUADS..]);
             terrains[i].textures(&mut textures[i * TEXTURE_QUADS..]);
             terrains[i].frontiers(&terrains[1 - i], &mut frontiers[i * FRONTIER_QUADS..]);
+            terrains[i].spaces(&terrains[1 - i], &mut spaces[i * SPACE_QUADS..]);
+            if placed >= PACKINGS_FROM {
+                packings.as_chunks_mut().0[i] = pack(kernel, side, sides[1 - i].zone(Zone::Cover));
+            }
         }
         count_zones(kernel, survey, zones);
 
-        for (input, gain) in
-            quads[PIECES..].as_flattened_mut().iter_mut().zip(GAINS[PIECES..].as_flattened())
-        {
-            *input = (u16::from(*input) * u16::from(*gain)).min(127) as u8;
-        }
-        Self {
-            quads,
-            in_hand: u64::from(sides[0].hand.bits())
-                | u64::from(sides[1].hand.bits()) << Piece::COUNT,
-        }
+        amplify(&mut quads[SPARSE..], &GAINS[SPARSE..]);
+        let in_hand =
+            u64::from(sides[0].hand.bits()) | u64::from(sides[1].hand.bits()) << Piece::COUNT;
+        Self { quads, used: in_hand | 1 << (PIECES + placed / 4) }
+    }
+}
+
+/// Multiplies each count by its gain, up to the largest input.
+#[inline(always)]
+pub(super) fn amplify(quads: &mut [[u8; 4]], gains: &[[u8; 4]]) {
+    for (input, gain) in quads.as_flattened_mut().iter_mut().zip(gains.as_flattened()) {
+        *input = (u16::from(*input) * u16::from(*gain)).min(127) as u8;
     }
 }
 

@@ -4,17 +4,19 @@
 //! end of a tensor; what an older file lacks is zero, which changes no result.
 
 use super::cell_features::{CELL_TABLES, PIECE_TABLES};
-use super::inputs;
+use super::{inputs, move_features};
 
 /// The width of the evaluation's first layer.
 pub const FIRST: usize = 128;
 /// The width of its second layer.
 pub const SECOND: usize = 32;
+/// The width of the layer that takes a second look at a move.
+pub const SECOND_LOOK: usize = 32;
 /// The integer for an input or an activation of 1. They run from 0 to 127.
 pub const ACTIVATION_ONE: i32 = 64;
-/// The integer for a weight of 1 in the first two layers.
+/// The integer for a weight of 1 in a layer.
 pub const WEIGHT_ONE: i32 = 128;
-/// The integer for an output weight of one square.
+/// The integer for an output weight of one square, or of one nat.
 pub const OUTPUT_ONE: i32 = 256;
 /// The integer for a policy weight that makes a move e times as likely.
 pub const LOGIT_ONE: i32 = 64;
@@ -39,8 +41,13 @@ impl Tensor {
         Self { name, rows, columns, one: WEIGHT_ONE, limit: 127 }
     }
 
+    /// A unit's bias is the sum of its column, since one weight spans only ±4.
     const fn bias(name: &'static str, columns: usize) -> Self {
-        Self { name, rows: 1, columns, one: WEIGHT_ONE * ACTIVATION_ONE, limit: i16::MAX }
+        Self { name, rows: 4, columns, one: WEIGHT_ONE * ACTIVATION_ONE, limit: i16::MAX }
+    }
+
+    const fn output(name: &'static str, rows: usize) -> Self {
+        Self { name, rows, columns: 1, one: OUTPUT_ONE, limit: i16::MAX }
     }
 
     pub(super) const fn policy(name: &'static str, rows: usize, columns: usize) -> Self {
@@ -49,26 +56,40 @@ impl Tensor {
 }
 
 /// The first layer's weights, by group of inputs, in the order of the inputs.
-pub const INPUT_GROUPS: [Tensor; 6] = [
+pub const INPUT_GROUPS: [Tensor; 9] = [
     Tensor::weights("value.input.pieces", 4 * inputs::PIECES, FIRST),
+    Tensor::weights("value.input.phase", 4 * inputs::PHASE, FIRST),
     Tensor::weights("value.input.zones", 4 * inputs::ZONES, FIRST),
     Tensor::weights("value.input.private", 4 * inputs::PRIVATE, FIRST),
     Tensor::weights("value.input.rings", 4 * inputs::RINGS, FIRST),
     Tensor::weights("value.input.textures", 4 * inputs::TEXTURES, FIRST),
     Tensor::weights("value.input.frontiers", 4 * inputs::FRONTIERS, FIRST),
+    Tensor::weights("value.input.spaces", 4 * inputs::SPACES, FIRST),
+    Tensor::weights("value.input.packings", 4 * inputs::PACKINGS, FIRST),
 ];
 /// The first layer's biases.
 pub const FIRST_BIAS: Tensor = Tensor::bias("value.first.bias", FIRST);
+/// 1 if the units of both layers are squared.
+pub const SQUARED: Tensor = Tensor { name: "value.squared", rows: 1, columns: 1, one: 1, limit: 1 };
 /// The second layer's weights.
 pub const SECOND_WEIGHTS: Tensor = Tensor::weights("value.second", FIRST, SECOND);
 /// The second layer's biases.
 pub const SECOND_BIAS: Tensor = Tensor::bias("value.second.bias", SECOND);
 /// The squares that each unit of the second layer adds to the present margin.
-pub const OUTPUT: Tensor =
-    Tensor { name: "value.output", rows: SECOND, columns: 1, one: OUTPUT_ONE, limit: i16::MAX };
+pub const OUTPUT: Tensor = Tensor::output("value.output", SECOND);
+
+/// The weights of the second look at a leading move. Its units are squared.
+pub const LOOK_WEIGHTS: Tensor =
+    Tensor::weights("policy.look", 4 * move_features::QUADS, SECOND_LOOK);
+/// Their biases.
+pub const LOOK_BIAS: Tensor = Tensor::bias("policy.look.bias", SECOND_LOOK);
+/// The nats that each of them adds to the move's logit.
+pub const LOOK_OUTPUT: Tensor =
+    Tensor { limit: 4 * OUTPUT_ONE as i16, ..Tensor::output("policy.look.output", SECOND_LOOK) };
 
 /// Every tensor.
 pub fn all() -> impl Iterator<Item = Tensor> {
-    let layers = [FIRST_BIAS, SECOND_WEIGHTS, SECOND_BIAS, OUTPUT];
-    INPUT_GROUPS.into_iter().chain(layers).chain(CELL_TABLES).chain(PIECE_TABLES)
+    let layers = [FIRST_BIAS, SQUARED, SECOND_WEIGHTS, SECOND_BIAS, OUTPUT];
+    let look = [LOOK_WEIGHTS, LOOK_BIAS, LOOK_OUTPUT];
+    INPUT_GROUPS.into_iter().chain(layers).chain(CELL_TABLES).chain(PIECE_TABLES).chain(look)
 }

@@ -3,8 +3,12 @@
 pub mod cell_features;
 pub mod file;
 pub mod inputs;
+mod layer;
 pub mod layout;
+pub mod move_features;
+mod packing;
 pub mod policy;
+pub mod ranking;
 mod terrain;
 pub mod value;
 

@@ -1,9 +1,9 @@
 //! The policy: how promising each placement looks, at a few additions a placement.
 //!
 //! Each cell has a weight for each role that it can have next to a new piece. A placement's logit
-//! is the sum over its [`Footprint`], plus a weight for the piece.
+//! is the sum over its [`Footprint`], plus a weight for the piece. The leading placements then get a
+//! second look, by a small network that sees what each does to the board as a whole.
 
-use arrayvec::ArrayVec;
 use kado_rules::shape::Shape;
 use kado_rules::simd::{Kernel, Plane};
 use kado_rules::stencil::{each_piece, each_shape};
@@ -12,6 +12,10 @@ use seq_macro::seq;
 
 use super::cell_features::{CELL_TABLES, CellRows, PIECE_TABLES, cell_rows, piece_rows};
 use super::file::Tensors;
+use super::layer::{Layer, weighted_sum};
+use super::layout::{self, ACTIVATION_ONE, LOGIT_ONE, OUTPUT_ONE, SECOND_LOOK};
+use super::move_features::{self, Before};
+use super::ranking::{LEADERS, Ranking};
 use crate::survey::{Outlook, Survey, Zone};
 
 /// A cell's three weights take four places, and the board has three spare rows and cells on
@@ -78,6 +82,8 @@ pub fn cells_in_play<K: Kernel>(kernel: K, ours: &Outlook) -> CellSet {
 pub struct Policy {
     cells: Box<[[[i16; 4]; CELL_ROWS]; CELL_TABLES.len()]>,
     pieces: [Vec<i16>; PIECE_TABLES.len()],
+    look: Layer<{ SECOND_LOOK / 16 }, 2>,
+    look_output: [i16; SECOND_LOOK],
 }
 
 /// No cell table has more rows.
@@ -91,25 +97,40 @@ impl Policy {
                 row[..3].copy_from_slice(weights);
             }
         }
-        Self { cells, pieces: PIECE_TABLES.map(|table| tensors.get(table).to_vec()) }
+        Self {
+            cells,
+            pieces: PIECE_TABLES.map(|table| tensors.get(table).to_vec()),
+            look: Layer::new(
+                tensors.get(layout::LOOK_WEIGHTS),
+                tensors.get(layout::LOOK_BIAS),
+                true,
+            ),
+            look_output: std::array::from_fn(|unit| tensors.get(layout::LOOK_OUTPUT)[unit]),
+        }
     }
 
     /// Gives every legal placement of the side to move its logit.
     #[inline(always)]
-    pub fn rank<K: Kernel>(&self, kernel: K, survey: &Survey, ranking: &mut Ranking) {
+    pub fn rank<K: Kernel>(
+        &self,
+        kernel: K,
+        survey: &Survey,
+        sheet: &mut Worksheet,
+        ranking: &mut Ranking,
+    ) {
         let mut piece_weights = [0; Piece::COUNT];
         let mut playable = Hand::EMPTY;
         kernel.outlined(
             #[inline(always)]
             || {
-                cell_rows(survey, &mut ranking.rows);
+                cell_rows(survey, &mut sheet.rows);
                 for cell in cells_in_play(kernel, &survey.ours) {
                     let mut sums = [0i16; 4];
-                    for (table, rows) in self.cells.iter().zip(&ranking.rows) {
+                    for (table, rows) in self.cells.iter().zip(&sheet.rows) {
                         let row = &table[usize::from(rows[cell.index()]) % CELL_ROWS];
                         sums = std::array::from_fn(|role| sums[role] + row[role]);
                     }
-                    ranking.slots[first_slot(cell.index())..][..4]
+                    sheet.slots[first_slot(cell.index())..][..4]
                         .copy_from_slice(&sums.map(i32::from));
                 }
                 for piece in survey.ours.hand {
@@ -123,38 +144,50 @@ impl Policy {
                 }
             },
         );
-        ranking.sum_footprints(&survey.ours, playable, &piece_weights);
+        sheet.sum_footprints(ranking, &survey.ours, playable, &piece_weights);
+        kernel.outlined(
+            #[inline(always)]
+            || self.look_again(kernel, survey, ranking),
+        );
+    }
+
+    #[inline(always)]
+    fn look_again<K: Kernel>(&self, kernel: K, survey: &Survey, ranking: &mut Ranking) {
+        let leaders = ranking.pick_leaders();
+        let mut features = [[[0; 4]; move_features::QUADS]; LEADERS];
+        Before::new(kernel, survey).describe(leaders.iter(), &mut features);
+        let mut corrections = [0; LEADERS];
+        for (correction, features) in corrections[..leaders.len()].iter_mut().zip(&features) {
+            let sum = weighted_sum(&self.look.forward(kernel, features, 0, 0), &self.look_output);
+            *correction = sum / (ACTIVATION_ONE * OUTPUT_ONE / LOGIT_ONE);
+        }
+        ranking.correct_leaders(&corrections);
     }
 }
 
-/// The legal placements with their logits. It is large, so it is refilled in place.
-pub struct Ranking {
+/// The policy's scratch space.
+pub struct Worksheet {
     rows: CellRows,
     /// Zero for the cells off the board.
     slots: [i32; SLOTS],
-    /// The logit above the bits of the placement, so that keys are distinct and sort by logit.
-    keys: ArrayVec<i32, PLACEMENTS>,
 }
 
-/// Every placement there is: the bound on the legal ones.
-const PLACEMENTS: usize = 13_729;
-const PLACEMENT_BITS: u32 = 15;
-
-impl Default for Ranking {
+impl Default for Worksheet {
     fn default() -> Self {
-        Self { rows: [[0; 256]; CELL_TABLES.len()], slots: [0; SLOTS], keys: ArrayVec::new() }
+        Self { rows: [[0; 256]; CELL_TABLES.len()], slots: [0; SLOTS] }
     }
 }
 
-impl Ranking {
+impl Worksheet {
     #[inline(never)]
     fn sum_footprints(
-        &mut self,
+        &self,
+        ranking: &mut Ranking,
         ours: &Outlook,
         pieces: Hand,
         piece_weights: &[i32; Piece::COUNT],
     ) {
-        self.keys.clear();
+        ranking.clear();
         each_piece(
             pieces,
             #[inline(always)]
@@ -171,53 +204,11 @@ impl Ranking {
                                     logit += self.slots[usize::from(print.slots[N]) + 4 * anchor.index()];
                                 }
                             }}
-                            self.keys.push(
-                                logit << PLACEMENT_BITS
-                                    | (shape.index() << 8 | anchor.index()) as i32,
-                            );
+                            ranking.push(shape, anchor, logit);
                         }
                     },
                 );
             },
         );
     }
-
-    /// All the placements with their logits, best first.
-    pub fn sorted(&self) -> impl Iterator<Item = (Placement, i32)> {
-        let mut keys = self.keys.to_vec();
-        keys.sort_unstable();
-        keys.into_iter().rev().filter_map(decode)
-    }
-
-    /// The placements with their logits, best first. Each step scans them all, which beats sorting
-    /// for the few that a node wants.
-    #[inline(always)]
-    pub fn best_first(&self) -> BestFirst<'_> {
-        BestFirst { keys: &self.keys, below: i32::MAX }
-    }
-}
-
-/// See [`Ranking::best_first`].
-pub struct BestFirst<'a> {
-    keys: &'a [i32],
-    below: i32,
-}
-
-impl Iterator for BestFirst<'_> {
-    type Item = (Placement, i32);
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<(Placement, i32)> {
-        let mut best = i32::MIN;
-        for &key in self.keys {
-            best = best.max(if key < self.below { key } else { i32::MIN });
-        }
-        self.below = best;
-        decode(best)
-    }
-}
-
-#[inline(always)]
-fn decode(key: i32) -> Option<(Placement, i32)> {
-    Some((Placement::from_trusted_bits(key as u16 % (1 << PLACEMENT_BITS))?, key >> PLACEMENT_BITS))
 }

@@ -5,7 +5,8 @@
 use kado_rules::simd::{Kernel, Plane};
 use kado_rules::{Cell, CellSet};
 
-use crate::survey::{Outlook, Zone, spread};
+use crate::flood::{in_fours, in_threes, spread};
+use crate::survey::{Outlook, Zone};
 
 /// The cells by distance from the edge of the board: 0, 1, 2 or 3, and more.
 const RINGS: [CellSet; 4] = {
@@ -22,10 +23,11 @@ const RINGS: [CellSet; 4] = {
     rings
 };
 
-/// How many fours [`Terrain::rings`], [`Terrain::textures`] and [`Terrain::frontiers`] give.
+/// How many fours each of a [`Terrain`]'s groups has.
 pub const RING_QUADS: usize = 8;
 pub const TEXTURE_QUADS: usize = 6;
 pub const FRONTIER_QUADS: usize = 10;
+pub const SPACE_QUADS: usize = 4;
 
 /// One side's view of the board.
 #[derive(Clone, Copy)]
@@ -38,6 +40,8 @@ pub struct Terrain<'a, K: Kernel> {
     secure: K::Plane,
     /// What we get to before the opponent does.
     claimed: K::Plane,
+    /// The room, less the pockets of one or two cells.
+    space: K::Plane,
 }
 
 impl<'a, K: Kernel> Terrain<'a, K> {
@@ -50,7 +54,8 @@ impl<'a, K: Kernel> Terrain<'a, K> {
         for zone in [Zone::Cover, Zone::Near, Zone::Far, Zone::Room] {
             claimed = claimed | (kernel.load(us.zone(zone)) - kernel.load(them.zone(zone)));
         }
-        Self { kernel, us, them, reach, secure, claimed }
+        let space = in_threes(kernel.load(us.zone(Zone::Room)));
+        Self { kernel, us, them, reach, secure, claimed, space }
     }
 
     #[inline(always)]
@@ -148,4 +153,32 @@ impl<'a, K: Kernel> Terrain<'a, K> {
             [self.theirs(Zone::Corners), self.theirs(Zone::Far), opponent.secure, opponent.claimed];
         quads[FRONTIER_QUADS - 1] = self.overlaps(self.secure, masks);
     }
+
+    /// Where there is space for a real piece: the zones without their small pockets, and the cells
+    /// at which a zone ends both across and along.
+    #[inline(always)]
+    pub fn spaces(&self, opponent: &Self, quads: &mut [[u8; 4]]) {
+        let (cover, room, private) =
+            (self.ours(Zone::Cover), self.ours(Zone::Room), self.ours(Zone::Private));
+        let masks = [room, self.theirs(Zone::Cover), opponent.space, self.claimed];
+        quads[0] = self.overlaps(self.space, masks);
+        quads[1] = self.overlaps(in_fours(room), [room, cover, private, self.claimed]);
+        quads[2] = self.kernel.counts([
+            in_threes(private),
+            in_fours(private),
+            in_threes(cover),
+            in_threes(self.claimed),
+        ]);
+        quads[3] = self.kernel.counts([
+            tips(self.ours(Zone::Near)),
+            tips(room),
+            tips(self.claimed),
+            self.ours(Zone::Corners).around() & cover,
+        ]);
+    }
+}
+
+#[inline(always)]
+fn tips<P: Plane>(plane: P) -> P {
+    plane - (plane.shift(1, 0) & plane.shift(-1, 0)) - (plane.shift(0, 1) & plane.shift(0, -1))
 }

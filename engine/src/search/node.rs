@@ -4,9 +4,11 @@ use arrayvec::ArrayVec;
 use kado_rules::simd::Kernel;
 use kado_rules::{Move, Placement, Position};
 
-use super::table::{Bound, Entry, Key, Table};
+use super::table::{Bound, Entry, Table};
 use super::tuning::{PLY, Tuning};
 use crate::appraiser::{Appraisal, Appraiser};
+use crate::key::Key;
+use crate::network::ranking::LEADERS;
 use crate::{Budget, Score};
 
 /// The budget ran out, and the score of the node is unknown.
@@ -151,7 +153,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             score = self.search_move(position, placement.into(), depth, window)?;
         }
         if score < window.beta {
-            let candidates = self.candidates(position, depth, remembered)?;
+            let candidates = self.candidates(position, key, depth, remembered)?;
             let most_promise = candidates.first().map_or(0, |first| first.promise);
             for (rank, candidate) in (usize::from(remembered.is_some())..).zip(&candidates) {
                 let window = Window { alpha: window.alpha.max(score), ..window };
@@ -227,15 +229,21 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     fn candidates(
         &mut self,
         position: &Position,
+        key: Key,
         depth: i32,
         searched: Option<Placement>,
     ) -> Result<ArrayVec<Candidate, MAX_WIDTH>, Spent> {
         self.nodes += 1;
         let killers = self.killers[position.pieces_placed()];
         let mut candidates = ArrayVec::<Candidate, MAX_WIDTH>::new();
-        let mut ranking = self.appraiser.rank(self.kernel, position).best_first();
+        let width = self.tuning.width(depth).min(MAX_WIDTH - killers.len());
+        let mut ranking = if width <= LEADERS {
+            self.appraiser.leaders(self.kernel, position, key).iter()
+        } else {
+            self.appraiser.rank(self.kernel, position).best_first()
+        };
         let (mut least, mut last) = (i32::MIN, 0);
-        for _ in 0..self.tuning.width(depth).min(MAX_WIDTH - killers.len()) {
+        for _ in 0..width {
             let Some((placement, logit)) = ranking.next().filter(|&(_, logit)| logit >= least)
             else {
                 break;

@@ -6,10 +6,10 @@ use kado_rules::simd::Kernel;
 use kado_rules::{Move, Position};
 
 use super::node::{Candidate, Searcher, Spent, Window};
-use super::table::Key;
 use super::tuning::PLY;
 use super::{Progress, Rated, Root};
 use crate::Score;
+use crate::key::Key;
 
 /// No game has more placements to come.
 const MAX_DEPTH: i32 = 42 * PLY;

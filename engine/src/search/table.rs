@@ -2,43 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use kado_rules::{Move, Placement, Position};
+use kado_rules::{Move, Placement};
 
 use super::tuning::PLY;
 use crate::Score;
+use crate::key::Key;
 use crate::lines::Lines;
-
-/// A hash of all that the future of a position depends on, seen from the side to move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Key(u64);
-
-impl Key {
-    #[inline(always)]
-    pub fn of(position: &Position) -> Self {
-        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let fold = |a: u64, b: u64| {
-            let product = u128::from(a) * u128::from(b);
-            product as u64 ^ (product >> 64) as u64
-        };
-        let (us, them) = (position.to_move(), !position.to_move());
-        let hands =
-            u64::from(position.hand(us).bits()) << 21 | u64::from(position.hand(them).bits());
-        let rest = u64::from(position.margin() as u8) << 4
-            | u64::from(position.passes()) << 2
-            | position.rules() as u64;
-        let mut salt = ODD;
-        let mut hash = fold((hands << 12 | rest) ^ ODD.rotate_left(17), ODD);
-        for side in [us, them] {
-            for (reach, corners) in
-                position.reach(side).words().into_iter().zip(position.corners(side).words())
-            {
-                salt = salt.wrapping_mul(ODD).rotate_left(29);
-                hash = hash.wrapping_add(fold(reach ^ salt, corners ^ salt.wrapping_mul(ODD)));
-            }
-        }
-        Self(fold(hash, ODD))
-    }
-}
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

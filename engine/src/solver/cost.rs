@@ -6,7 +6,7 @@ use kado_rules::{Position, with_kernel};
 use super::Goal;
 use super::node::Node;
 use crate::Network;
-use crate::appraiser::Appraiser;
+use crate::survey::Survey;
 
 /// How many measures of a position the model has.
 pub const COST_FEATURES: usize = 6;
@@ -25,10 +25,13 @@ pub fn estimated_nodes(position: &Position, goal: Goal) -> u64 {
 /// A constant, the likely loser's room, the contested cells, the logarithm of the moves of both
 /// sides, the expected lead in squares (up to 16), and the likely winner's room.
 pub fn cost_features(position: &Position) -> [f64; COST_FEATURES] {
-    let (node, appraisal) = with_kernel!(Simd::selected(), |kernel| {
-        (Node::new(kernel, position), Appraiser::new(Network::builtin()).evaluate(kernel, position))
+    // The weights are fitted to the built-in network's leads, whichever network plays.
+    let (network, mut survey) = (Network::builtin(), Survey::default());
+    let (node, score) = with_kernel!(Simd::selected(), |kernel| {
+        survey.take(kernel, position);
+        (Node::new(kernel, position), network.value.evaluate(kernel, position, &survey))
     });
-    let lead = f64::from(appraisal.score().margin(position));
+    let lead = f64::from(score.margin(position));
     let (winner, loser) = if lead > 0.0 { (node.us, node.them) } else { (node.them, node.us) };
     let moves = |side| logarithm(position.placements_of(side).len() + 1);
     [

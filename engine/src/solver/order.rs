@@ -22,8 +22,6 @@ const LOOK_AHEAD_FROM: usize = 30;
 const NETWORK_FROM: usize = 56;
 /// The least [`breadth`] for each ply that the network looks past a leading move.
 const DEEPER_FROM: [usize; 4] = [76, 80, 84, 88];
-/// How many of the policy's moves go before the rest.
-const POLICY_MOVES: usize = 16;
 /// Puts the moves that one stage has picked before all that it has not.
 const PICKED: i32 = 10_000;
 
@@ -91,8 +89,7 @@ impl Adviser {
 
     #[inline(always)]
     fn add_policy<K: Kernel>(&mut self, kernel: K, position: &Position, moves: &mut [Candidate]) {
-        let ranking = self.scout.rank(kernel, position);
-        for (placement, logit) in ranking.best_first().take(POLICY_MOVES) {
+        for (placement, logit) in self.scout.leaders(kernel, position).iter() {
             if let Some(candidate) = moves.iter_mut().find(|it| it.placement == placement) {
                 candidate.promise += PICKED + 25 * logit / LOGIT_ONE;
             }

@@ -7,7 +7,8 @@ use kado_rules::simd::Kernel;
 use kado_rules::{Placement, Position};
 
 use crate::appraiser::Appraiser;
-use crate::network::policy::Ranking;
+use crate::key::Key;
+use crate::network::ranking::Leaders;
 use crate::{Budget, Network, Score};
 
 /// How many of the policy's moves the search follows.
@@ -25,9 +26,9 @@ impl Scout {
     }
 
     #[inline(always)]
-    pub fn rank<K: Kernel>(&mut self, kernel: K, position: &Position) -> &Ranking {
+    pub fn leaders<K: Kernel>(&mut self, kernel: K, position: &Position) -> Leaders {
         self.questions += 1;
-        self.appraiser.rank(kernel, position)
+        self.appraiser.leaders(kernel, position, Key::of(position))
     }
 
     /// The score of `position` at `depth`, as far as it lies between the two given. Once the time is
@@ -45,9 +46,7 @@ impl Scout {
             || {
                 let mut moves = ArrayVec::<Placement, WIDTH>::new();
                 if depth > 0 && !budget.is_spent(0) {
-                    moves.extend(
-                        self.rank(kernel, position).best_first().take(WIDTH).map(|it| it.0),
-                    );
+                    moves.extend(self.leaders(kernel, position).iter().take(WIDTH).map(|it| it.0));
                 }
                 if moves.is_empty() {
                     self.questions += 1;

@@ -15,7 +15,7 @@ use crate::common::{WrongCall, output};
 
 /// Train a network by self-play, from random weights or from another network
 ///
-/// Each round plays games, and fits the network to the latest half of all games. The network that
+/// Each round plays games, and fits the network to all but the earliest games. The network that
 /// last won a gating match is DIR/best.net. The same command goes on after a kill.
 #[derive(Debug, clap::Args)]
 #[command(
@@ -26,19 +26,19 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "training")]
     out: PathBuf,
     /// The rounds in all; the last one fits for longer
-    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..1 << 20))]
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..1 << 20))]
     rounds: u32,
     /// The games of a round, over all shards
-    #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 4000, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
     /// About how many evaluations a move of self-play takes
     #[arg(long, default_value_t = 90, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
     nodes: u64,
     /// The positions fitted in a round, for each new game
-    #[arg(long, value_name = "N", default_value_t = 140)]
+    #[arg(long, value_name = "N", default_value_t = 120)]
     samples: u16,
     /// The rounds from one gating match to the next
-    #[arg(long, value_name = "ROUNDS", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "ROUNDS", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     gate_every: u32,
     /// The games of a gating match
     #[arg(long, value_name = "GAMES", default_value_t = 400, value_parser = clap::value_parser!(u32).range(1..))]

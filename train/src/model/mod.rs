@@ -1,17 +1,20 @@
 //! The network in real numbers, and fitting it to games.
 
+mod layer;
+mod optimiser;
 mod parameter;
 mod policy;
+mod second_look;
 mod value;
 
 use kado_engine::network::file::Tensors;
-use kado_engine::network::layout::Tensor;
+use kado_engine::network::layout::{self, Tensor};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use self::parameter::Parameter;
+use self::parameter::Source;
 use self::policy::PolicyModel;
-use self::value::ValueModel;
+use self::value::{OUTPUT_SCALE, ValueModel};
 use crate::games::Turns;
 use crate::samples::Sample;
 
@@ -53,6 +56,21 @@ pub struct Losses {
     pub policy: f32,
 }
 
+/// The weights that `tensor` has before it is fitted.
+fn fresh_weights(tensor: Tensor, rng: &mut impl Rng) -> Vec<f32> {
+    let (middle, spread) = match tensor {
+        layout::OUTPUT => (0.0, 0.2 * OUTPUT_SCALE),
+        layout::SECOND_WEIGHTS | layout::LOOK_WEIGHTS => (0.0, 0.2),
+        layout::FIRST_BIAS | layout::SECOND_BIAS | layout::LOOK_BIAS => {
+            (0.5 / tensor.rows as f32, 0.0)
+        }
+        _ if layout::INPUT_GROUPS.contains(&tensor) => (0.0, 0.025),
+        _ => (0.0, 0.0),
+    };
+    let weight = |_| middle + spread * rng.random_range(-1.0..1.0);
+    (0..tensor.rows * tensor.columns).map(weight).collect()
+}
+
 #[derive(Clone, Debug)]
 pub struct Model {
     value: ValueModel,
@@ -62,34 +80,34 @@ pub struct Model {
 impl Model {
     /// A network that knows nothing.
     pub fn random(rng: &mut impl Rng) -> Self {
-        Self::new(|tensor| {
-            Parameter::new(tensor, |_| {
-                ValueModel::initial_spread(tensor) * rng.random_range(-1.0..1.0)
-            })
-        })
+        Self::new(true, &mut |tensor| fresh_weights(tensor, rng))
     }
 
     /// The network of `tensors`. Each weight gets a random part that rounds away, so that small
     /// steps change as many of the integers as they should.
     pub fn from_tensors(tensors: &Tensors, rng: &mut impl Rng) -> Self {
-        Self::new(|tensor| {
-            let integers = tensors.get(tensor);
-            Parameter::new(tensor, |i| {
-                (f32::from(integers[i]) + rng.random_range(-0.49..0.49)) / tensor.one as f32
-            })
+        let squared = tensors.get(layout::SQUARED) != [0];
+        let has_look = tensors.get(layout::LOOK_WEIGHTS).iter().any(|&weight| weight != 0);
+        Self::new(squared, &mut |tensor| {
+            // Units that are all zero would never learn. New ones change nothing until they have.
+            if !has_look && [layout::LOOK_WEIGHTS, layout::LOOK_BIAS].contains(&tensor) {
+                return fresh_weights(tensor, rng);
+            }
+            let real =
+                |&integer| (f32::from(integer) + rng.random_range(-0.49..0.49)) / tensor.one as f32;
+            tensors.get(tensor).iter().map(real).collect()
         })
     }
 
-    fn new(mut parameter: impl FnMut(Tensor) -> Parameter) -> Self {
-        Self { value: ValueModel::new(&mut parameter), policy: PolicyModel::new(&mut parameter) }
+    fn new(squared: bool, source: &mut Source) -> Self {
+        Self { value: ValueModel::new(squared, source), policy: PolicyModel::new(source) }
     }
 
     /// The network as the engine has it.
     pub fn tensors(&self) -> Tensors {
         let mut tensors = Tensors::default();
-        for parameter in self.value.parameters().chain(self.policy.parameters()) {
-            tensors.set(parameter.tensor, 0, parameter.integers());
-        }
+        self.value.store(&mut tensors);
+        self.policy.store(&mut tensors);
         tensors
     }
 
@@ -100,11 +118,11 @@ impl Model {
     }
 
     /// Fits the evaluation to `samples` positions of `games`, and the policy, which costs more
-    /// and needs fewer, to a quarter as many. `pace` scales the learning rates.
+    /// and needs fewer, to a sixth as many. `pace` scales the learning rates.
     pub fn fit(&mut self, games: &[Turns], samples: usize, pace: f32, rng: &mut impl Rng) {
         let mut policy_rng = ChaCha8Rng::from_rng(rng);
         std::thread::scope(|scope| {
-            scope.spawn(|| self.policy.fit(games, samples / 4, pace, &mut policy_rng));
+            scope.spawn(|| self.policy.fit(games, samples / 6, pace, &mut policy_rng));
             self.value.fit(games, samples, pace, rng);
         });
     }
@@ -136,7 +154,7 @@ mod tests {
         let batch = draw(&games(10, rng), 200, rng);
         for (sample, score) in batch.iter().zip(model.value.scores(&batch)) {
             assert!((search.evaluate(&sample.position).squares() - score).abs() < 0.75);
-            let real = model.policy.forward(sample);
+            let real = model.policy.probabilities(sample);
             let integer = search.root(&sample.position).probabilities();
             assert_eq!(real.len(), integer.len());
             for (placement, probability) in integer.into_iter().take(5) {

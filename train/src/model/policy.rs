@@ -1,9 +1,11 @@
 //! The policy in real numbers, with its gradient: a softmax over the legal placements.
+//!
+//! The tables are fitted as if there were no second look, so that they pick the right leaders.
 
 use kado_engine::network::cell_features::{
     CELL_TABLES, CellRows, PIECE_TABLES, cell_rows, piece_rows,
 };
-use kado_engine::network::layout::Tensor;
+use kado_engine::network::file::Tensors;
 use kado_engine::network::policy::{Footprint, SLOTS, cells_in_play, first_slot};
 use kado_engine::survey::Survey;
 use kado_rules::shape::Shape;
@@ -11,7 +13,9 @@ use kado_rules::simd::{Kernel, Portable, Simd};
 use kado_rules::{Piece, Placement, with_kernel};
 
 use super::Learner;
-use super::parameter::{Parameter, Step};
+use super::optimiser::Step;
+use super::parameter::{Parameter, Source};
+use super::second_look::{Leaders, SecondLook};
 use crate::samples::Sample;
 
 /// Placements less likely than this add nothing to the gradient that is worth its time.
@@ -21,26 +25,41 @@ const NEGLIGIBLE: f32 = 1e-4;
 pub struct PolicyModel {
     cells: [Parameter; CELL_TABLES.len()],
     pieces: [Parameter; PIECE_TABLES.len()],
+    look: SecondLook,
     survey: Box<Survey>,
     rows: Box<CellRows>,
 }
 
 impl PolicyModel {
-    pub fn new(mut parameter: impl FnMut(Tensor) -> Parameter) -> Self {
+    pub fn new(source: &mut Source) -> Self {
         Self {
-            cells: CELL_TABLES.map(&mut parameter),
-            pieces: PIECE_TABLES.map(&mut parameter),
+            cells: CELL_TABLES.map(|table| Parameter::new(&[table], source)),
+            pieces: PIECE_TABLES.map(|table| Parameter::new(&[table], source)),
+            look: SecondLook::new(source),
             survey: Box::default(),
             rows: Box::new([[0; 256]; CELL_TABLES.len()]),
         }
     }
 
-    pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
-        self.cells.iter().chain(&self.pieces)
+    pub fn store(&self, network: &mut Tensors) {
+        for parameter in self.cells.iter().chain(&self.pieces).chain(self.look.parameters()) {
+            parameter.store(network);
+        }
     }
 
     /// The legal placements of the sample's position, with their probabilities.
-    pub fn forward(&mut self, sample: &Sample) -> Vec<(Placement, f32)> {
+    pub fn probabilities(&mut self, sample: &Sample) -> Vec<(Placement, f32)> {
+        let (mut placements, mut leaders) = (self.forward(sample), Leaders::default());
+        leaders.add(&self.survey, &mut placements, sample.best);
+        for ((_, logit), correction) in placements.iter_mut().zip(self.look.corrections(&leaders)) {
+            *logit += correction;
+        }
+        softmax(&mut placements);
+        placements
+    }
+
+    /// The legal placements of the sample's position, with their logits from the tables.
+    fn forward(&mut self, sample: &Sample) -> Vec<(Placement, f32)> {
         with_kernel!(Simd::selected(), |kernel| kernel.outlined(
             #[inline(always)]
             || {
@@ -76,11 +95,10 @@ impl PolicyModel {
                 }
             }
         }
-        softmax(&mut placements);
         placements
     }
 
-    /// Adds the gradient of the cross-entropy, for what [`PolicyModel::forward`] last gave.
+    /// Adds the tables' gradient, given the probabilities of what [`PolicyModel::forward`] last gave.
     fn backward(&mut self, placements: &[(Placement, f32)], best: Placement) {
         let mut slots = [0.0; SLOTS];
         let mut pieces = [0.0; Piece::COUNT];
@@ -138,14 +156,14 @@ fn softmax(placements: &mut [(Placement, f32)]) {
 }
 
 impl Learner for PolicyModel {
-    const BATCH: usize = 128;
-    const LEARNING_RATE: f32 = 0.004;
+    const BATCH: usize = 256;
+    const LEARNING_RATE: f32 = 0.006;
 
     fn loss(&mut self, batch: &[Sample]) -> f32 {
         let mut surprise = 0.0;
         for sample in batch {
             let found = self
-                .forward(sample)
+                .probabilities(sample)
                 .into_iter()
                 .find(|&(placement, _)| sample.best == placement.into());
             surprise -= found.map_or(0.0, |(_, probability)| probability.max(1e-6).ln());
@@ -154,12 +172,16 @@ impl Learner for PolicyModel {
     }
 
     fn learn(&mut self, batch: &[Sample], number: usize, learning_rate: f32) {
+        let mut leaders = Leaders::default();
         for sample in batch {
             if let Some(best) = sample.best.placement() {
-                let placements = self.forward(sample);
+                let mut placements = self.forward(sample);
+                leaders.add(&self.survey, &mut placements, sample.best);
+                softmax(&mut placements);
                 self.backward(&placements, best);
             }
         }
+        self.look.learn(&leaders, Step { number, learning_rate, epsilon: 1e-4 });
         // Most rows are seldom seen. The large epsilon keeps one sample from moving them far.
         let step = Step { number, learning_rate, epsilon: 0.1 };
         for parameter in self.cells.iter_mut().chain(&mut self.pieces) {

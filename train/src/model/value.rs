@@ -1,29 +1,27 @@
 //! The evaluation in real numbers, with its gradient.
 
+use kado_engine::network::file::Tensors;
 use kado_engine::network::inputs::{Inputs, QUADS};
-use kado_engine::network::layout::{self, ACTIVATION_ONE, INPUT_GROUPS, Tensor};
+use kado_engine::network::layout::{self, INPUT_GROUPS};
 use kado_engine::survey::Survey;
 use kado_rules::simd::{Kernel, Simd};
 use kado_rules::with_kernel;
-use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView2, Axis, Zip, s};
+use ndarray::Array2;
 
 use super::Learner;
-use super::parameter::{Parameter, Step};
+use super::layer::{Layer, real};
+use super::optimiser::Step;
+use super::parameter::{Parameter, Source};
 use crate::samples::{Sample, utility, utility_slope};
 
 const INPUTS: usize = 4 * QUADS;
-/// The largest activation.
-const CEILING: f32 = 127.0 / ACTIVATION_ONE as f32;
 /// Output weights are in squares, and so this much larger than the others.
-const OUTPUT_SCALE: f32 = 8.0;
+pub const OUTPUT_SCALE: f32 = 8.0;
 
 #[derive(Clone, Debug)]
 pub struct ValueModel {
-    groups: [Parameter; INPUT_GROUPS.len()],
-    first_bias: Parameter,
-    second: Parameter,
-    second_bias: Parameter,
+    first: Layer,
+    second: Layer,
     output: Parameter,
 }
 
@@ -37,41 +35,26 @@ struct Pass {
 }
 
 impl ValueModel {
-    pub fn new(mut parameter: impl FnMut(Tensor) -> Parameter) -> Self {
+    pub fn new(squared: bool, source: &mut Source) -> Self {
         Self {
-            groups: INPUT_GROUPS.map(&mut parameter),
-            first_bias: parameter(layout::FIRST_BIAS),
-            second: parameter(layout::SECOND_WEIGHTS),
-            second_bias: parameter(layout::SECOND_BIAS),
-            output: parameter(layout::OUTPUT),
+            first: Layer::new(&INPUT_GROUPS, layout::FIRST_BIAS, squared, source),
+            second: Layer::new(&[layout::SECOND_WEIGHTS], layout::SECOND_BIAS, squared, source),
+            output: Parameter::new(&[layout::OUTPUT], source),
         }
     }
 
-    /// The range of the random weights that `tensor` starts with, if it is this model's.
-    pub fn initial_spread(tensor: Tensor) -> f32 {
-        match tensor {
-            layout::OUTPUT => 0.2 * OUTPUT_SCALE,
-            layout::SECOND_WEIGHTS => 0.2,
-            _ if INPUT_GROUPS.contains(&tensor) => 0.06,
-            _ => 0.0,
+    pub fn store(&self, network: &mut Tensors) {
+        network.set(layout::SQUARED, 0, [self.first.squared.into()]);
+        let layers = self.first.parameters().into_iter().chain(self.second.parameters());
+        for parameter in layers.chain([&self.output]) {
+            parameter.store(network);
         }
-    }
-
-    pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
-        self.groups.iter().chain([&self.first_bias, &self.second, &self.second_bias, &self.output])
     }
 
     fn forward(&self, batch: &[Sample]) -> Pass {
         let inputs = with_kernel!(Simd::selected(), |kernel| inputs_of(kernel, batch));
-        let activate = |sums: Array2<f32>, bias: &Parameter| {
-            (sums + &bias.rounded).mapv_into(|sum| sum.clamp(0.0, CEILING))
-        };
-        let mut sums = Array2::zeros((batch.len(), layout::FIRST));
-        for (group, inputs) in self.groups.iter().zip(by_group(&inputs)) {
-            general_mat_mul(1.0, &inputs, &group.rounded, 1.0, &mut sums);
-        }
-        let first = activate(sums, &self.first_bias);
-        let second = activate(first.dot(&self.second.rounded), &self.second_bias);
+        let first = self.first.forward(&inputs);
+        let second = self.second.forward(&first);
         let corrections = second.dot(&self.output.rounded);
         let scores = batch
             .iter()
@@ -100,33 +83,12 @@ fn inputs_of<K: Kernel>(kernel: K, batch: &[Sample]) -> Array2<f32> {
                         .quads
                         .as_flattened()
                         .iter()
-                        .map(|&input| f32::from(input) / ACTIVATION_ONE as f32),
+                        .map(|&input| real(input)),
                 );
             }
         },
     );
     Array2::from_shape_vec((batch.len(), INPUTS), values).expect("a row of inputs for each sample")
-}
-
-/// The columns of `inputs` that belong to each of the groups.
-fn by_group(inputs: &Array2<f32>) -> impl Iterator<Item = ArrayView2<'_, f32>> {
-    INPUT_GROUPS.iter().scan(0, |end, group| {
-        *end += group.rows;
-        Some(inputs.slice(s![.., *end - group.rows..*end]))
-    })
-}
-
-/// Carries `slopes` back through the clamp that gave `activations`, and into the layer's bias.
-fn through_clamp(
-    mut slopes: Array2<f32>,
-    activations: &Array2<f32>,
-    bias: &mut Parameter,
-) -> Array2<f32> {
-    Zip::from(&mut slopes).and(activations).for_each(|slope, &activation| {
-        *slope *= if activation > 0.0 && activation < CEILING { 1.0 } else { 0.0 };
-    });
-    bias.gradient += &slopes.sum_axis(Axis(0));
-    slopes
 }
 
 fn squared_error(batch: &[Sample], scores: &[f32]) -> f32 {
@@ -139,8 +101,8 @@ fn squared_error(batch: &[Sample], scores: &[f32]) -> f32 {
 }
 
 impl Learner for ValueModel {
-    const BATCH: usize = 256;
-    const LEARNING_RATE: f32 = 0.001;
+    const BATCH: usize = 2048;
+    const LEARNING_RATE: f32 = 0.008;
 
     fn loss(&mut self, batch: &[Sample]) -> f32 {
         squared_error(batch, &self.forward(batch).scores)
@@ -152,20 +114,12 @@ impl Learner for ValueModel {
             (utility(scores[i]) - batch[i].target) * utility_slope(scores[i])
         });
         self.output.gradient = second.t().dot(&slopes);
-        let slopes =
-            through_clamp(slopes.dot(&self.output.rounded.t()), &second, &mut self.second_bias);
-        general_mat_mul(1.0, &first.t(), &slopes, 0.0, &mut self.second.gradient);
-        let slopes =
-            through_clamp(slopes.dot(&self.second.rounded.t()), &first, &mut self.first_bias);
+        let second_slopes = self.second.sum_slopes(&second, slopes.dot(&self.output.rounded.t()));
+        let first_slopes = self.first.sum_slopes(&first, self.second.input_slopes(&second_slopes));
 
-        let step = Step { number, learning_rate, epsilon: 1e-4 };
-        for (group, inputs) in self.groups.iter_mut().zip(by_group(&inputs)) {
-            general_mat_mul(1.0, &inputs.t(), &slopes, 0.0, &mut group.gradient);
-            group.descend(step);
-        }
-        for parameter in [&mut self.first_bias, &mut self.second, &mut self.second_bias] {
-            parameter.descend(step);
-        }
+        let step = Step { number, learning_rate, epsilon: 1e-6 };
+        self.first.learn(&inputs, &first_slopes, step);
+        self.second.learn(&first, &second_slopes, step);
         self.output.descend(Step { learning_rate: learning_rate * OUTPUT_SCALE, ..step });
     }
 }

@@ -1,0 +1,107 @@
+//! The policy's second look at its leading placements, in real numbers and with its gradient.
+
+use std::ops::Range;
+
+use kado_engine::network::layout::{self, LOGIT_ONE};
+use kado_engine::network::move_features::{Before, Features, QUADS};
+use kado_engine::network::ranking::{LEADERS, LEADERS_GAP};
+use kado_engine::survey::Survey;
+use kado_rules::simd::{Kernel, Simd};
+use kado_rules::{Move, Placement, with_kernel};
+use ndarray::Array2;
+
+use super::layer::{Layer, real};
+use super::optimiser::Step;
+use super::parameter::{Parameter, Source};
+
+/// The leaders of a batch of positions, end to end.
+#[derive(Debug, Default)]
+pub struct Leaders {
+    features: Vec<Features>,
+    /// From the tables, less that of the position's first leader.
+    logits: Vec<f32>,
+    is_best: Vec<bool>,
+    /// Where each position's leaders are, and the odds of all its other placements together.
+    positions: Vec<(Range<usize>, f32)>,
+}
+
+impl Leaders {
+    /// Adds the surveyed position, and brings its leaders to the front of `placements`, in order.
+    pub fn add(&mut self, survey: &Survey, placements: &mut [(Placement, f32)], best: Move) {
+        let better =
+            |a: &(Placement, f32), b: &(Placement, f32)| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0));
+        if placements.len() > LEADERS {
+            placements.select_nth_unstable_by(LEADERS, better);
+        }
+        let count = placements.len().min(LEADERS);
+        placements[..count].sort_unstable_by(better);
+        let Some(&(_, most)) = placements.first() else { return };
+        let gap = |logit: f32| ((most - logit) * LOGIT_ONE as f32) as i32;
+        let count = placements[..count].partition_point(|&(_, logit)| gap(logit) <= LEADERS_GAP);
+        let (leaders, others) = placements.split_at(count);
+
+        let first = self.features.len();
+        self.features.resize(first + count, [[0; 4]; QUADS]);
+        let ranked = leaders.iter().map(|&(placement, logit)| (placement, -gap(logit)));
+        with_kernel!(Simd::selected(), |kernel| kernel.outlined(
+            #[inline(always)]
+            || Before::new(kernel, survey).describe(ranked, &mut self.features[first..])
+        ));
+        self.logits.extend(leaders.iter().map(|&(_, logit)| logit - most));
+        self.is_best.extend(leaders.iter().map(|&(placement, _)| best == placement.into()));
+        let others = others.iter().map(|&(_, logit)| logit - most).filter(|&logit| logit > -12.0);
+        self.positions.push((first..first + count, others.map(f32::exp).sum()));
+    }
+
+    fn inputs(&self) -> Array2<f32> {
+        let values = self.features.as_flattened().as_flattened().iter().map(|&input| real(input));
+        Array2::from_shape_vec((self.features.len(), 4 * QUADS), values.collect())
+            .expect("a row of inputs for each leader")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SecondLook {
+    layer: Layer,
+    output: Parameter,
+}
+
+impl SecondLook {
+    pub fn new(source: &mut Source) -> Self {
+        Self {
+            layer: Layer::new(&[layout::LOOK_WEIGHTS], layout::LOOK_BIAS, true, source),
+            output: Parameter::new(&[layout::LOOK_OUTPUT], source),
+        }
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
+        self.layer.parameters().into_iter().chain([&self.output])
+    }
+
+    /// What it adds to each leader's logit.
+    pub fn corrections(&self, leaders: &Leaders) -> Array2<f32> {
+        self.layer.forward(&leaders.inputs()).dot(&self.output.rounded)
+    }
+
+    /// Takes a step against the cross-entropy over all the placements.
+    pub fn learn(&mut self, leaders: &Leaders, step: Step) {
+        let inputs = leaders.inputs();
+        let activations = self.layer.forward(&inputs);
+        let mut slopes = activations.dot(&self.output.rounded);
+        for (rows, others) in &leaders.positions {
+            let mut total = *others;
+            for row in rows.clone() {
+                slopes[(row, 0)] =
+                    (leaders.logits[row] + slopes[(row, 0)]).clamp(-50.0, 50.0).exp();
+                total += slopes[(row, 0)];
+            }
+            for row in rows.clone() {
+                slopes[(row, 0)] = slopes[(row, 0)] / total - f32::from(leaders.is_best[row]);
+            }
+        }
+        self.output.gradient = activations.t().dot(&slopes);
+        let slopes = self.layer.sum_slopes(&activations, slopes.dot(&self.output.rounded.t()));
+        self.layer.learn(&inputs, &slopes, step);
+        self.output.descend(step);
+    }
+}
