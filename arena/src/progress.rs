@@ -35,7 +35,9 @@ impl Progress {
         let mut standing = String::new();
         if let Some(duel) = tally.duel() {
             standing = duel.results.to_string();
-            if let Some((elo, error)) = duel.pairs.elo().zip(duel.pairs.elo_error()) {
+            // Pairs that all ended alike say nothing about the error.
+            let error = duel.pairs.elo_error().filter(|&error| error > 0.0);
+            if let Some((elo, error)) = duel.pairs.elo().zip(error) {
                 let _ = write!(standing, ", {elo:+.0} ± {error:.0} Elo");
             }
             if let Some(test) = sprt {

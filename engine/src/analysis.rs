@@ -131,7 +131,10 @@ impl Engine {
             if reply.lower != reply.upper {
                 return;
             }
-            let line = self.proven_line(position, mv, effort, searched, analysis);
+            let budget = effort.for_solver(searched, analysis.nodes - searched);
+            let (mut line, nodes) = self.solver.best_line(&position.after(mv), &reply, &budget);
+            line.insert(0, mv);
+            analysis.nodes += nodes;
             analysis.revise(Line {
                 mv,
                 margin: -reply.lower as f32,
@@ -141,27 +144,6 @@ impl Engine {
             });
             analysis.lines.truncate(top);
             report(analysis);
-        }
-    }
-
-    /// `first` and the best play after it, as far as the effort reaches.
-    fn proven_line(
-        &mut self,
-        position: &Position,
-        first: Move,
-        effort: &Effort,
-        searched: u64,
-        analysis: &mut Analysis,
-    ) -> Vec<Move> {
-        let mut line = vec![first];
-        let mut position = position.after(first);
-        loop {
-            let budget = effort.for_solver(searched, analysis.nodes - searched);
-            let proof = self.solver.solve(&position, Goal::Margin, &budget);
-            analysis.nodes += proof.nodes;
-            let Some(mv) = proof.best.filter(|_| proof.settles(Goal::Margin)) else { return line };
-            line.push(mv);
-            position = position.after(mv);
         }
     }
 }

@@ -35,8 +35,12 @@ impl Score {
     /// The share of a score that is win bonus grows as the result becomes certain: with the size
     /// of the lead, and as the board fills.
     pub fn margin(self, position: &Position) -> f32 {
+        self.less_bonus((position.pieces_placed() as f32 / 32.0).clamp(0.3, 0.8))
+    }
+
+    /// The score in squares without its win bonus, taken to be `share` of a small score.
+    pub fn less_bonus(self, share: f32) -> f32 {
         let bonus = Self::WIN_BONUS as f32;
-        let share = (position.pieces_placed() as f32 / 32.0).clamp(0.3, 0.8);
         self.squares() - (self.squares() * share).clamp(-bonus, bonus)
     }
 }

@@ -5,7 +5,13 @@ pub mod output;
 pub mod position;
 pub mod thinking;
 
-use std::fmt;
+use std::num::NonZeroUsize;
+use std::{fmt, thread};
+
+/// How many threads the machine runs at once.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
 
 /// An error in how the program was called that the argument parser cannot see: exit status 2.
 #[derive(Debug)]

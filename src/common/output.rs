@@ -28,11 +28,16 @@ pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return std::fs::write(path, text);
         }
-        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
+        replace(path.canonicalize().as_deref().unwrap_or(path), text.as_bytes())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Replaces the file in one step, so that a kill leaves the old one or the new.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(bytes)?;
+    file.commit()
 }
 
 /// Tells the user something on standard error, which may be closed.

@@ -12,10 +12,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use kado_arena::Shard;
 use kado_engine::network::file::Tensors;
 
 use crate::games::{self, Turns};
-use crate::rounds::{RoundReport, Shard};
+use crate::rounds::RoundReport;
 
 /// Why training cannot go on.
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +60,7 @@ impl Folder {
         for inner in ["nets", "games"] {
             fs::create_dir_all(root.join(inner)).map_err(at(root))?;
         }
-        let path = root.join(format!(".lock-{}", shard.index));
+        let path = root.join(format!(".lock-{}", shard.index()));
         let lock = File::create(&path).map_err(at(&path))?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { root: root.to_owned(), _lock: lock }),
@@ -93,7 +94,7 @@ impl Folder {
     }
 
     fn games_path(&self, round: u32, shard: Shard) -> PathBuf {
-        self.root.join(format!("games/{round:04}.{}-of-{}.play", shard.index, shard.count))
+        self.root.join(format!("games/{round:04}.{}-of-{}.play", shard.index(), shard.count()))
     }
 
     pub fn has_games(&self, round: u32, shard: Shard) -> bool {

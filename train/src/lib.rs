@@ -16,5 +16,5 @@ mod spsa;
 
 pub use duel::{Contestant, duel};
 pub use folder::TrainError;
-pub use rounds::{Event, Plan, RoundReport, Shard, Training};
+pub use rounds::{Event, Plan, RoundReport, Training};
 pub use spsa::Spsa;

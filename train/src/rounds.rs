@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use kado_arena::Shard;
 use kado_engine::Network;
 use kado_engine::network::file::Tensors;
 use rand::{RngExt, SeedableRng};
@@ -39,21 +40,6 @@ pub struct Plan {
     pub seed: u64,
     /// The network to start from, in place of random weights.
     pub start: Option<Tensors>,
-}
-
-/// One machine's part of the self-play. The first shard also fits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// From 1.
-    pub index: usize,
-    /// How many there are.
-    pub count: usize,
-}
-
-impl Shard {
-    pub(crate) fn all(count: usize) -> impl Iterator<Item = Self> {
-        (1..=count).map(move |index| Self { index, count })
-    }
 }
 
 /// A point on the learning curve.
@@ -111,7 +97,8 @@ pub struct Training {
 }
 
 impl Training {
-    /// Begins the run in `folder`, or takes up the one that is there.
+    /// Begins the run in `folder`, or takes up the one that is there. Each shard plays its part
+    /// of the games, and the first also fits.
     pub fn open(
         folder: &Path,
         plan: Plan,
@@ -129,7 +116,7 @@ impl Training {
 
     /// Runs the rounds that are left, and returns the whole learning curve.
     pub fn run(&mut self, report: &(dyn Fn(Event) + Sync)) -> Result<Vec<RoundReport>, TrainError> {
-        let leads = self.shard.index == 1;
+        let leads = self.shard.index() == 1;
         if leads && !self.folder.has_network(0) {
             let start = self
                 .plan
@@ -167,8 +154,8 @@ impl Training {
 
     fn play(&self, round: u32, network: &Tensors, report: &(dyn Fn(Event) + Sync)) -> Vec<Turns> {
         let network = Arc::new(Network::from_tensors(network));
-        let [first, end] = [self.shard.index - 1, self.shard.index]
-            .map(|i| self.plan.games * i / self.shard.count);
+        let [first, end] = [self.shard.index() - 1, self.shard.index()]
+            .map(|i| self.plan.games * i as usize / self.shard.count() as usize);
         report(Event::Playing { round, games: end - first });
         let player = || Player::new(&network, self.plan.nodes);
         parallel::map(self.threads, end - first, player, |player, game| {

@@ -97,7 +97,7 @@ impl Schedule {
     }
 }
 
-/// One of several machines' shares of a tournament: every `count`th pair.
+/// One of several machines' shares of a job. Of a tournament, it is every `count`th pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Shard {
@@ -113,6 +113,21 @@ pub struct BadShard;
 
 impl Shard {
     pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Each shard of a split into `count`.
+    pub fn all(count: u64) -> impl Iterator<Item = Self> {
+        (1..=count).map(move |index| Self { index, count })
+    }
+
+    /// Which shard this is, from 1.
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    /// How many there are.
+    pub fn count(self) -> u64 {
+        self.count
+    }
 
     /// Whether the pair, counted from 0, falls to this shard.
     fn holds(self, pair: u64) -> bool {

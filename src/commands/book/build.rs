@@ -68,8 +68,8 @@ pub struct Build {
     keep_stale: bool,
 
     /// Do only part I of N, from 1, for `kado book merge` to join
-    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
-    shard: Option<Shard>,
+    #[arg(long, value_name = "I/N")]
+    shard: Option<kado_arena::Shard>,
 
     /// gpcc, official or icfpt [default: the book's, or gpcc for a new one]
     #[arg(long)]
@@ -81,14 +81,6 @@ pub struct Build {
 
     #[command(flatten)]
     searcher: SearcherArgs,
-}
-
-fn parse_shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
-    match numbers {
-        Some((number @ 1.., count)) if number <= count => Ok(Shard { index: number - 1, count }),
-        _ => Err("a shard is I/N with I from 1 to N, as in 2/8"),
-    }
 }
 
 /// Why the watch over the workers ended.
@@ -142,7 +134,7 @@ impl Build {
             positions: self.positions.unwrap_or(if only_learns { 0 } else { usize::MAX }),
             plies: self.plies.unwrap_or(usize::MAX),
             games,
-            shard: self.shard,
+            shard: self.shard.map(|it| Shard { index: it.index() - 1, count: it.count() }),
         })
     }
 

@@ -1,13 +1,12 @@
 //! Reading books, and writing files so that they are never seen half written.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use atomic_write_file::AtomicWriteFile;
 use kado_book::{Book, Draft};
 
+use crate::common::output;
 use crate::common::position::read_file;
 
 /// The book at `path`, or else the built-in one.
@@ -50,12 +49,8 @@ impl Destination {
 
     /// Replaces the file's contents in one step.
     pub fn save(&self, bytes: &[u8]) -> anyhow::Result<()> {
-        let write = || {
-            let mut file = AtomicWriteFile::open(&self.path)?;
-            file.write_all(bytes)?;
-            file.commit()
-        };
-        write().with_context(|| format!("cannot write {}", self.path.display()))
+        output::replace(&self.path, bytes)
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

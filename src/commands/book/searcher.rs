@@ -1,17 +1,16 @@
 //! The engine, in the shape that the book asks for.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread;
 
 use anyhow::Context;
 use clap::value_parser;
 use kado_book::{Findings, Searcher};
 use kado_engine::solver::{self, Goal, Solver};
-use kado_engine::{Budget, Engine, Network, Options, Score, Stop};
+use kado_engine::{Budget, Engine, Network, Options, Stop};
 use kado_rules::{Move, Placement, Position};
 
+use crate::common::cores;
 use crate::common::position::read_file;
 
 /// The part of a small score that stands for the bonus for winning, not for squares. The engine
@@ -52,7 +51,6 @@ impl SearcherArgs {
             solver: Solver::with_network(hash_mib.div_ceil(2), 1, &options.network),
             stop: stop.clone(),
         };
-        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Ok(((0..self.threads.map_or_else(cores, usize::from)).map(searcher).collect(), checksum))
     }
 }
@@ -90,15 +88,10 @@ impl EngineSearcher {
         let excluded: Vec<Move> = excluded.iter().copied().map(Move::Place).collect();
         self.engine.new_game();
         let best = self.engine.search(position, &excluded, top, budget).into_iter();
-        let moves = best.filter_map(|rated| Some((rated.mv.placement()?, margin(rated.score))));
+        let moves = best
+            .filter_map(|rated| Some((rated.mv.placement()?, rated.score.less_bonus(BONUS_SHARE))));
         Findings::Estimated(moves.collect())
     }
-}
-
-/// The final margin that `score` suggests.
-fn margin(score: Score) -> f32 {
-    let bonus = Score::of_final(1).squares() - 1.0;
-    score.squares() - (score.squares() * BONUS_SHARE).clamp(-bonus, bonus)
 }
 
 impl Searcher for EngineSearcher {

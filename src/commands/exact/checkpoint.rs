@@ -1,13 +1,14 @@
 //! The file behind `--checkpoint`.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use atomic_write_file::AtomicWriteFile;
 use kado_engine::solver::{Solver, Watch};
 use kado_rules::Position;
+
+use crate::common::output;
 
 /// Far more than a checkpoint takes.
 const MOST_BYTES: u64 = 64 << 20;
@@ -36,14 +37,9 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    /// Replaces the file in one step, so that a kill leaves the old one or the new.
     pub fn save(&self) -> anyhow::Result<()> {
-        let write = || {
-            let mut file = AtomicWriteFile::open(&self.path)?;
-            file.write_all(&self.watch.checkpoint(&self.position))?;
-            file.commit()
-        };
-        write().with_context(|| format!("cannot write the checkpoint {}", self.path.display()))
+        output::replace(&self.path, &self.watch.checkpoint(&self.position))
+            .with_context(|| format!("cannot write the checkpoint {}", self.path.display()))
     }
 }
 

@@ -1,8 +1,8 @@
 //! `kado match`.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, thread};
 
 use anyhow::{Context, bail};
 use clap::value_parser;
@@ -12,8 +12,8 @@ use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
 use super::session::Session;
-use crate::common::WrongCall;
 use crate::common::thinking::ThinkingArgs;
+use crate::common::{WrongCall, cores};
 
 const DEFAULT_GAMES: u64 = 100;
 /// Enough for a test between 0 and 2 to end by itself.
@@ -128,8 +128,7 @@ impl Args {
         let conditions =
             self.referee.conditions(self.default_rules(&entrants), clock, variables)?;
         let games = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
-        let half_the_cores =
-            || thread::available_parallelism().map_or(1, |it| (it.get() / 2).max(1));
+        let half_the_cores = || (cores() / 2).max(1);
         Ok(Tournament {
             gauntlet: self.gauntlet,
             rounds: self.games.unwrap_or(games).div_ceil(2),

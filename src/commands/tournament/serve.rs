@@ -1,9 +1,9 @@
 //! `kado serve`.
 
+use std::io;
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{io, thread};
 
 use anyhow::Context;
 use clap::value_parser;
@@ -13,6 +13,7 @@ use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
 use super::session::Session;
+use crate::common::cores;
 use crate::common::thinking::ThinkingArgs;
 
 /// The contest host's limit.
@@ -85,8 +86,7 @@ impl Args {
         let clock = conditions::clock(move_time, game_time, increment, Some(DEFAULT_MOVE_TIME))?;
         let (variables, settings) = conditions::passed_on(&self.thinking)?;
         let opponent = self.opponent.as_deref().map(|it| self.referee.entrant(it)).transpose()?;
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let default_concurrency = if opponent.is_some() { cores } else { usize::MAX };
+        let default_concurrency = if opponent.is_some() { cores() } else { usize::MAX };
         Ok(Server {
             dialect: self.referee.dialect,
             games: self.games,

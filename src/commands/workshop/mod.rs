@@ -7,6 +7,8 @@ mod tune;
 
 use std::num::NonZeroUsize;
 
+use crate::common::cores;
+
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Train(train::Args),
@@ -27,5 +29,5 @@ impl Command {
 }
 
 fn threads_or_all_cores(threads: Option<NonZeroUsize>) -> usize {
-    threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    threads.map_or_else(cores, NonZeroUsize::get)
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
+use kado_arena::Shard;
 use kado_engine::network::file::Tensors;
-use kado_train::{Event, Plan, RoundReport, Shard, Training};
+use kado_train::{Event, Plan, RoundReport, Training};
 
 use super::threads_or_all_cores;
 use crate::common::thinking::load;
@@ -47,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
     /// Play only this part of each round; the shards share DIR, and the first one fits
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     /// Games at once [default: one for each core]
     #[arg(long)]
@@ -57,19 +58,10 @@ pub struct Args {
     seed: u64,
 }
 
-fn parse_shard(text: &str) -> Result<Shard, &'static str> {
-    let shard = text.split_once('/').and_then(|(index, count)| {
-        Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
-    });
-    shard
-        .filter(|shard| (1..=shard.count).contains(&shard.index))
-        .ok_or("write I/N, with I from 1 to N")
-}
-
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         ensure!(
-            self.shard.count <= self.games as usize,
+            self.shard.count() <= self.games.into(),
             WrongCall("there are more shards than --games".into())
         );
         let start = self.net.as_deref().map(|path| load("network", path, Tensors::from_bytes));
@@ -103,7 +95,7 @@ impl Args {
             Event::Finished(report) => drop(bar.suspend(|| output::line(row(report)))),
         })?;
         bar.finish_and_clear();
-        match curve.last().filter(|_| self.shard.index == 1) {
+        match curve.last().filter(|_| self.shard.index() == 1) {
             Some(last) => output::line(format_args!(
                 "The best network, of round {}, is {}",
                 last.best_round,

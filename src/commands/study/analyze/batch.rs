@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::{Args, to_json};
 use crate::commands::study::terminal::read_line;
-use crate::common::output;
+use crate::common::{cores, output};
 
 /// How far reading may run ahead of writing, in lines for each worker.
 const BACKLOG: usize = 64;
@@ -38,8 +38,7 @@ struct Task {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let input = open(args.position.path())?;
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let workers = args.thinking.threads.unwrap_or(cores);
+    let workers = args.thinking.threads.unwrap_or_else(cores);
     let options = Options { threads: 1, ..args.thinking.options()? };
     let task =
         Task { rules: args.position.rules(), top: args.top.get(), limits: args.thinking.limits() };
