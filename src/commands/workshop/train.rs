@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "training")]
     out: PathBuf,
     /// The rounds in all; the last one fits for longer
-    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..1 << 20))]
+    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..1 << 20))]
     rounds: u32,
     /// The games of a round, over all shards
     #[arg(long, default_value_t = 4000, value_parser = clap::value_parser!(u32).range(1..))]
