@@ -103,9 +103,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
                     return Ok(known.score);
                 }
                 let estimate = known.estimate();
-                if estimate >= window.beta + self.tuning.margin_above(depth)
-                    || estimate <= window.alpha - self.tuning.margin_below(depth)
-                {
+                if estimate >= window.beta + self.tuning.margin_above(depth) {
+                    return Ok(estimate - (estimate.0 - window.beta.0) * self.tuning.doubt / 64);
+                }
+                if estimate <= window.alpha - self.tuning.margin_below(depth) {
                     return Ok(estimate);
                 }
                 self.expand(position, key, known, depth, window)
@@ -129,7 +130,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         self.nodes += 1;
         let (score, bound, depth) = match self.appraiser.evaluate(self.kernel, position) {
             Appraisal::Finished(score) => (score, Bound::Exact, Entry::FINISHED),
-            Appraisal::Estimate(score) => (score, Bound::None, 0),
+            Appraisal::Estimate(score) => (score + self.tuning.tempo, Bound::None, 0),
         };
         let entry = Entry { evaluation: score, score, bound, depth, best: None };
         self.table.put(key, entry);
@@ -215,6 +216,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         let child = position.after_on(self.kernel, placement.into());
         let probe = Window::above(window.alpha).for_opponent();
         let mut score = -self.search(&child, depth - PLY - reduction, probe)?;
+        let halfway = depth - PLY - reduction / 2;
+        if score > window.alpha && reduction > self.tuning.halved_reduction && halfway > 0 {
+            score = -self.search(&child, halfway, probe)?;
+        }
         if score > window.alpha && reduction > 0 && depth > PLY {
             score = -self.search(&child, depth - PLY, probe)?;
         }

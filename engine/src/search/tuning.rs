@@ -35,7 +35,7 @@ constants! {
     /// The moves that a node looks at when almost no depth is left.
     width_base = 3, step 1;
     /// Further moves for each ply of depth, in quarters.
-    width_per_ply = 10, step 5;
+    width_per_ply = 7, step 5;
     /// How far below the best logit a move is still looked at, when almost no depth is left.
     gap_base = 305, step 40;
     /// How much further for each ply of depth.
@@ -45,7 +45,7 @@ constants! {
     /// The logit that a square of that evaluation is worth.
     logit_per_square = 61, step 18;
     /// The logit added to a move that refuted a sibling.
-    killer_bonus = 115, step 35;
+    killer_bonus = 125, step 35;
     /// The reduction for each unit of ln(rank) × ln(depth).
     rank_reduction = 30, step 8;
     /// The reduction for each nat that a move lies behind the first.
@@ -54,14 +54,20 @@ constants! {
     hopeless_reduction = 105, step 30;
     /// The share of a reduction that applies on the principal variation, in 64ths.
     principal_reduction = 38, step 10;
+    /// A move that beats alpha under a larger reduction than this is next tried under half of it.
+    halved_reduction = 128, step 35;
+    /// Added to an evaluation for the side to move, since the best of several estimates runs high.
+    tempo = 8, step 4;
     /// How far above beta an evaluation ends a node when almost no depth is left.
-    high_margin = 19, step 10;
+    high_margin = 24, step 10;
     /// How much further for each ply of depth.
-    high_margin_per_ply = 23, step 5;
+    high_margin_per_ply = 25, step 5;
+    /// The share of such an evaluation's lead over beta that is not passed on, in 64ths.
+    doubt = 32, step 12;
     /// How far below alpha an evaluation ends a node when almost no depth is left.
-    low_margin = 20, step 10;
+    low_margin = 44, step 10;
     /// How much further for each ply of depth.
-    low_margin_per_ply = 21, step 6;
+    low_margin_per_ply = 32, step 6;
     /// Half the width of the first window at the root.
     aspiration = 33, step 7;
 }
