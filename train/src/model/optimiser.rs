@@ -63,10 +63,10 @@ impl Frame {
 
     /// [`Adam::scale`] along the axes, which it keeps up to date.
     pub fn scale(&mut self, adam: &mut Adam, gradient: &mut Array2<f32>, step: Step) {
-        if let Some(turn) = self.rows.observe(gradient.view(), step.number) {
+        if let Some(turn) = self.rows.observe(&gradient.view(), step.number) {
             adam.mean = turn.dot(&adam.mean);
         }
-        if let Some(turn) = self.columns.observe(gradient.t(), step.number) {
+        if let Some(turn) = self.columns.observe(&gradient.t(), step.number) {
             adam.mean = adam.mean.dot(&turn.t());
         }
         let (rows, columns) = (&self.rows.vectors, &self.columns.vectors);
@@ -96,9 +96,9 @@ impl Axes {
     }
 
     /// Takes in a gradient. If the axes change, returns the matrix that takes the old coordinates to the new.
-    fn observe(&mut self, gradient: ArrayView2<f32>, number: usize) -> Option<Array2<f32>> {
+    fn observe(&mut self, gradient: &ArrayView2<f32>, number: usize) -> Option<Array2<f32>> {
         if number < 2 * Self::STRIDE || number.is_multiple_of(Self::STRIDE) {
-            general_mat_mul(1.0, &gradient, &gradient.t(), Self::MEMORY, &mut self.moments);
+            general_mat_mul(1.0, gradient, &gradient.t(), Self::MEMORY, &mut self.moments);
         }
         if number < self.due {
             return None;
