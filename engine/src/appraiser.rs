@@ -20,7 +20,7 @@ pub struct Appraiser {
     surveyed: Option<Position>,
     sheet: Box<Worksheet>,
     ranking: Box<Ranking>,
-    shortlists: Shortlists,
+    shortlists: Arc<Shortlists>,
 }
 
 /// What a look at one position finds.
@@ -43,13 +43,22 @@ impl Appraisal {
 impl Appraiser {
     /// An appraiser that uses `network`.
     pub fn new(network: Arc<Network>) -> Self {
+        Self::with_shortlists(network, Arc::new(Shortlists::new()))
+    }
+
+    /// An appraiser for another thread, which shares this one's memory of leaders.
+    pub fn colleague(&self) -> Self {
+        Self::with_shortlists(Arc::clone(&self.network), Arc::clone(&self.shortlists))
+    }
+
+    fn with_shortlists(network: Arc<Network>, shortlists: Arc<Shortlists>) -> Self {
         Self {
             network,
             survey: Box::default(),
             surveyed: None,
             sheet: Box::default(),
             ranking: Box::default(),
-            shortlists: Shortlists::new(),
+            shortlists,
         }
     }
 

@@ -32,4 +32,10 @@ impl Key {
         }
         Self(fold(hash, ODD))
     }
+
+    /// A number below `count`, from the low half of the hash.
+    #[inline(always)]
+    pub fn slot(self, count: usize) -> usize {
+        ((u64::from(self.0 as u32) * count as u64) >> 32) as usize
+    }
 }

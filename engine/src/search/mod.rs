@@ -127,13 +127,13 @@ pub struct Search {
 impl Search {
     /// A search on `threads` threads, with a table of `table_bytes`.
     pub fn new(network: &Arc<Network>, table_bytes: usize, threads: usize) -> Self {
-        let appraiser = || Appraiser::new(Arc::clone(network));
+        let appraiser = Appraiser::new(Arc::clone(network));
         Self {
             tuning: Tuning::default(),
             simd: Simd::selected(),
             table: Table::new(table_bytes),
-            appraiser: appraiser(),
-            helpers: (1..threads).map(|_| appraiser()).collect(),
+            helpers: (1..threads).map(|_| appraiser.colleague()).collect(),
+            appraiser,
         }
     }
 
@@ -173,7 +173,7 @@ impl Search {
         progress
     }
 
-    /// Helpers search the same root, out of step, and help only through the table.
+    /// Helpers search the same root, out of step, and help only through the table and the shortlists.
     fn run_threads<K: Kernel>(
         &mut self,
         kernel: K,

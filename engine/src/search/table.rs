@@ -116,8 +116,7 @@ impl Table {
     /// The slots where `key` may be.
     #[inline(always)]
     pub(super) fn bucket(&self, key: Key) -> &[Slot] {
-        let bucket = (u64::from(key.0 as u32) * self.lines.count() as u64) >> 32;
-        self.lines.get(bucket as usize).as_chunks().0
+        self.lines.get(key.slot(self.lines.count())).as_chunks().0
     }
 
     #[inline(always)]
