@@ -169,6 +169,38 @@ fn it_beats_an_opponent_that_mirrors_for_as_long_as_it_can() {
 }
 
 #[test]
+fn the_search_finds_a_small_piece_that_alone_wins() {
+    for (codes, only_win) in [
+        (
+            "56u0 a9u0 6al0 87o2 95o7 b5n0 38t4 7br1 5ds0 73l2 b2p0 44s2 25m0 9ct7 d6j0 dag6 22r1 91f6 51i1 cck2 2eg6 58b0",
+            "3ab0",
+        ),
+        (
+            "65u0 9au0 a6l3 78o5 58o1 5bt1 2ar2 74r0 4dt3 43s2 26s0 a4l2 d5p0 7dm4 b9k1 dbq1 e1q3 22p4 a1i0 71f6",
+            "aba0",
+        ),
+        (
+            "65u0 aau0 97s3 78k1 59l1 7cp4 4bt6 74r0 53i2 d8s1 6em2 9dt6 c7n2 5aa0 a3o0 91l7 28r0 c4q0 b9a0 47j0 caq2 2an6",
+            "bed1",
+        ),
+        (
+            "65u0 9au0 48t1 78t3 a6l3 45n1 b9o5 car2 62r0 e6j0 9cs1 5am6 1am4 c4l3 4ck5 a2p2 32p2 6ds1 cen2 eco1 17d0",
+            "33a0",
+        ),
+    ] {
+        let (position, only_win) = (position(codes), only_win.parse::<Move>().unwrap());
+        let (mut solver, mut wins) = (Solver::new(4, 1), position.moves());
+        wins.retain(|&mv| {
+            solver.solve_move(&position, mv, Goal::Outcome, &Budget::default()).lower > 0
+        });
+        assert_eq!(wins, [only_win]);
+
+        let budget = Budget { nodes: Some(20_000), ..Budget::default() };
+        assert_eq!(Engine::new(bookless()).search(&position, &[], 1, &budget)[0].mv, only_win);
+    }
+}
+
+#[test]
 fn levels_vary_their_play_and_the_higher_wins() {
     let at = |level, seed| Engine::new(Options { level: Level::new(level), seed, ..bookless() });
     let games: Vec<Game> = (0..4)
