@@ -9,7 +9,7 @@ use kado_rules::{Move, Position};
 use crate::effort::Effort;
 use crate::search::Root;
 use crate::solver::{self, Goal};
-use crate::{Budget, Engine, Level, Limits, Score, Stop, mirror};
+use crate::{Budget, Engine, Level, Limits, Stop, mirror};
 
 /// The part of the engine that decided a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl Engine {
         if !position.can_place(position.to_move()) {
             return self.pass(position);
         }
-        let unhandicapped = self.level.is_none_or(Level::sees_all);
+        let unhandicapped = self.is_unhandicapped();
         if unhandicapped && let Some(choice) = self.look_up(position, effort) {
             return choice;
         }
@@ -115,6 +115,10 @@ impl Engine {
         }
         let searched = self.think(position, effort, &effort.for_search_before_proof(cost), report);
         self.prove(position, effort, searched, report)
+    }
+
+    fn is_unhandicapped(&self) -> bool {
+        self.level.is_none_or(Level::sees_all)
     }
 
     fn pass(&mut self, position: &Position) -> Choice {
@@ -131,7 +135,9 @@ impl Engine {
     fn look_up(&mut self, position: &Position, effort: &Effort) -> Option<Choice> {
         let found = self.book.as_ref()?.choose(position, effort.in_nodes(), &mut self.rng)?;
         let placement = found.mv.placement()?;
-        if mirror::can_be_broken(position) && !mirror::keeps_a_way_out(position, placement) {
+        if mirror::is_mirrored(position)
+            && mirror::prospects(&mut self.search, position, placement).is_none()
+        {
             return None;
         }
         let choice = Choice::new(found.mv, Stage::Book, found.margin);
@@ -159,8 +165,8 @@ impl Engine {
 
     fn moves_to_consider(&mut self, position: &Position) -> Root {
         let mut root = self.search.root(position);
-        if mirror::can_be_broken(position) && self.search.evaluate(position) > Score(0) {
-            root = root.preferring(|placement| mirror::keeps_a_way_out(position, placement));
+        if self.is_unhandicapped() && mirror::is_mirrored(position) {
+            root = mirror::ways_out(&mut self.search, position, root);
         }
         match self.level {
             Some(level) => level.glance(root, &mut self.rng),

@@ -1,25 +1,81 @@
 //! Keeping a way out against an opponent that answers each move with its half-turn image.
 //!
 //! That forces a draw, unless a piece is placed across the centre so that it overlaps its own
-//! image. A search that is sure of its lead can wall off the last such placement unawares.
+//! image: a *break*. A search that is sure of its lead puts that off until no good one is left,
+//! and a first move that touches the centre rules it out from the start.
 
 use kado_rules::{Placement, Position, Symmetry};
 
-/// Whether the side to move is being mirrored, and can still put an end to it.
-pub fn can_be_broken(position: &Position) -> bool {
+use crate::Score;
+use crate::search::{Root, Search};
+
+/// How many of the policy's best moves are weighed.
+const MOVES: usize = 24;
+/// How many of its best breaks are.
+const BREAKS: usize = 4;
+/// Prospects that are good enough, whatever other moves offer.
+const GOOD: Score = Score(128);
+/// How far short of the best prospects a move may fall, in the units of a score.
+const SLACK: i32 = 32;
+
+/// Whether each side's pieces are the image of the other's, as on the empty board.
+pub fn is_mirrored(position: &Position) -> bool {
     let us = position.to_move();
-    !position.squares(us).is_empty()
-        && Symmetry::HALF_TURN.cells(position.squares(us)) == position.squares(!us)
-        && position.placements().iter().any(breaks)
+    Symmetry::HALF_TURN.cells(position.squares(us)) == position.squares(!us)
 }
 
-/// Whether `placement`, in a mirrored position, ends the mirroring or leaves a way to.
-pub fn keeps_a_way_out(position: &Position, placement: Placement) -> bool {
-    let image = Symmetry::HALF_TURN.placement(placement);
-    breaks(placement)
-        || position.after(placement.into()).after(image.into()).placements().iter().any(breaks)
+/// Keeps the moves of a mirrored `position` that have good prospects, or nearly the best.
+pub fn ways_out(search: &mut Search, position: &Position, root: Root) -> Root {
+    let others = root.placements().filter(|&placement| !breaks(placement)).take(MOVES);
+    let weighed: Vec<_> = others
+        .chain(best_breaks(&root))
+        .filter_map(|placement| Some((placement, prospects(search, position, placement)?)))
+        .collect();
+    let enough = weighed.iter().fold(-Score::INFINITY, |best, &(_, score)| best.max(score - SLACK));
+    root.preferring(|placement| {
+        weighed.iter().any(|&(way, score)| way == placement && score >= enough.min(GOOD))
+    })
+}
+
+/// The evaluation after `placement` and its image, and then the best break, if one is left.
+/// A placement that is itself a break has its own evaluation, if that is better than the draw.
+pub fn prospects(search: &mut Search, position: &Position, placement: Placement) -> Option<Score> {
+    let after = position.after(placement.into());
+    if breaks(placement) {
+        return Some(-search.evaluate(&after)).filter(|&score| score > Score(0));
+    }
+    let next = after.after(Symmetry::HALF_TURN.placement(placement).into());
+    if next.is_finished() {
+        return None;
+    }
+    best_breaks(&search.root(&next)).map(|way| -search.evaluate(&next.after(way.into()))).max()
+}
+
+fn best_breaks(root: &Root) -> impl Iterator<Item = Placement> {
+    root.placements().filter(|&placement| breaks(placement)).take(BREAKS)
 }
 
 fn breaks(placement: Placement) -> bool {
     !(placement.cells() & Symmetry::HALF_TURN.placement(placement).cells()).is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use kado_rules::{Move, Rules, Start};
+
+    use super::*;
+    use crate::Network;
+
+    #[test]
+    fn a_first_move_on_the_centre_leaves_no_way_out() {
+        let mut search = Search::new(&Network::builtin(), 1 << 16, 1);
+        let empty = Position::new(Rules::Official, Start::TopLeft);
+        let [on_the_centre, short_of_it] =
+            ["66r0", "65u0"].map(|code| code.parse::<Move>().unwrap().placement().unwrap());
+        assert_eq!(prospects(&mut search, &empty, on_the_centre), None);
+
+        let root = search.root(&empty);
+        let kept: Vec<_> = ways_out(&mut search, &empty, root).placements().collect();
+        assert!(kept.contains(&short_of_it) && !kept.contains(&on_the_centre));
+    }
 }
