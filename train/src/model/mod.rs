@@ -143,14 +143,13 @@ mod tests {
         (0..count).map(|_| player.play(rng)).collect()
     }
 
-    #[test]
-    fn the_engine_computes_what_the_model_does() {
+    /// Holds the engine against the model, with probabilities at most `tolerance` apart.
+    fn compare(tensors: &Tensors, tolerance: f32) {
         let rng = &mut ChaCha8Rng::seed_from_u64(1);
-        let tensors = Tensors::from_bytes(Network::BUILTIN_FILE).unwrap();
-        let mut model = Model::from_tensors(&tensors, rng);
-        assert!(model.tensors() == tensors);
+        let mut model = Model::from_tensors(tensors, rng);
+        assert!(model.tensors() == *tensors);
 
-        let mut search = Search::new(&Arc::new(Network::from_tensors(&tensors)), 0, 1);
+        let mut search = Search::new(&Arc::new(Network::from_tensors(tensors)), 0, 1);
         let batch = draw(&games(10, rng), 200, rng);
         for (sample, score) in batch.iter().zip(model.value.scores(&batch)) {
             assert!((search.evaluate(&sample.position).squares() - score).abs() < 0.75);
@@ -158,9 +157,19 @@ mod tests {
             let integer = search.root(&sample.position).probabilities();
             assert_eq!(real.len(), integer.len());
             for (placement, probability) in integer.into_iter().take(5) {
-                assert!(real.iter().any(|&(same, real)| same == placement && (real - probability).abs() < 1e-3));
+                let &(_, real) = real.iter().find(|&&(same, _)| same == placement).unwrap();
+                assert!((real - probability).abs() < tolerance, "{real} against {probability}");
             }
         }
+    }
+
+    #[test]
+    fn the_engine_computes_what_the_model_does() {
+        let mut tensors = Tensors::from_bytes(Network::BUILTIN_FILE).unwrap();
+        // The engine rounds the second look's activations to 1/64. The tables alone are exact.
+        compare(&tensors, 0.05);
+        tensors.set(layout::LOOK_OUTPUT, 0, [0; layout::SECOND_LOOK]);
+        compare(&tensors, 1e-3);
     }
 
     #[test]
