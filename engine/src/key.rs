@@ -2,6 +2,16 @@
 
 use kado_rules::Position;
 
+/// An odd number without a pattern: 2⁶⁴ over the golden ratio.
+pub const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The two halves of a product, mixed.
+#[inline(always)]
+pub const fn fold(a: u64, b: u64) -> u64 {
+    let product = a as u128 * b as u128;
+    product as u64 ^ (product >> 64) as u64
+}
+
 /// A hash of all that the future of a position depends on, seen from the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Key(pub u64);
@@ -9,11 +19,6 @@ pub struct Key(pub u64);
 impl Key {
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
-        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let fold = |a: u64, b: u64| {
-            let product = u128::from(a) * u128::from(b);
-            product as u64 ^ (product >> 64) as u64
-        };
         let (us, them) = (position.to_move(), !position.to_move());
         let hands =
             u64::from(position.hand(us).bits()) << 21 | u64::from(position.hand(them).bits());

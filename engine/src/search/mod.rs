@@ -1,7 +1,11 @@
 //! Selective alpha-beta search on the network's evaluation.
 
+mod cues;
+mod experience;
 mod node;
+mod prospects;
 mod root;
+mod searcher;
 mod table;
 mod tuning;
 
@@ -13,7 +17,7 @@ use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Placement, Position, with_kernel};
 use rand::{Rng, RngExt};
 
-use node::{Candidate, Searcher};
+use searcher::{Searcher, Worker};
 use table::Table;
 use tuning::PLY;
 pub use tuning::Tuning;
@@ -48,6 +52,13 @@ pub struct Progress {
     pub depth: u32,
     /// The calls of the network: to evaluate a position, or to rank its moves.
     pub nodes: u64,
+}
+
+/// A move of the root, and how promising it looks, as a logit.
+#[derive(Clone, Copy, Debug)]
+struct Candidate {
+    placement: Placement,
+    promise: i32,
 }
 
 /// A position to search, and the moves to choose among.
@@ -119,9 +130,9 @@ pub struct Search {
     /// The kernel in use.
     pub simd: Simd,
     table: Table,
-    appraiser: Appraiser,
+    worker: Worker,
     /// One for each further thread.
-    helpers: Vec<Appraiser>,
+    helpers: Vec<Worker>,
 }
 
 impl Search {
@@ -132,24 +143,28 @@ impl Search {
             tuning: Tuning::default(),
             simd: Simd::selected(),
             table: Table::new(table_bytes),
-            helpers: (1..threads).map(|_| appraiser.colleague()).collect(),
-            appraiser,
+            helpers: (1..threads).map(|_| Worker::new(appraiser.colleague())).collect(),
+            worker: Worker::new(appraiser),
         }
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.clear();
+        for worker in self.helpers.iter_mut().chain([&mut self.worker]) {
+            worker.experience.clear();
+        }
     }
 
     /// The worth of `position` to the side to move, without search.
     pub fn evaluate(&mut self, position: &Position) -> Score {
-        with_kernel!(self.simd, |kernel| self.appraiser.evaluate(kernel, position)).score()
+        with_kernel!(self.simd, |kernel| self.worker.appraiser.evaluate(kernel, position)).score()
     }
 
     /// The root for choosing the best of all the moves of `position`, which must be unfinished.
     pub fn root(&mut self, position: &Position) -> Root {
-        let ranking = with_kernel!(self.simd, |kernel| self.appraiser.rank(kernel, position));
+        let ranking =
+            with_kernel!(self.simd, |kernel| self.worker.appraiser.rank(kernel, position));
         let candidates =
             ranking.sorted().map(|(placement, promise)| Candidate { placement, promise });
         Root { position: *position, candidates: candidates.collect(), lines: 1 }
@@ -181,17 +196,16 @@ impl Search {
         budget: &Budget,
         report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
     ) -> Progress {
-        let Self { table, tuning, appraiser, helpers, .. } = self;
+        let Self { table, tuning, worker, helpers, .. } = self;
         let (table, tuning, threads) = (&*table, &*tuning, helpers.len() + 1);
         let budget =
             &Budget { nodes: budget.nodes.map(|nodes| nodes / threads as u64), ..budget.clone() };
         let helper_budget = &Budget { stop: Stop::new(), ..budget.clone() };
         thread::scope(|scope| {
-            let helpers = helpers.iter_mut().enumerate().filter_map(|(i, appraiser)| {
+            let helpers = helpers.iter_mut().enumerate().filter_map(|(i, worker)| {
                 let first_depth = PLY + PLY * (i as i32 + 1) / threads as i32;
                 let help = move || {
-                    let mut searcher =
-                        Searcher::new(kernel, table, tuning, appraiser, helper_budget);
+                    let mut searcher = Searcher::new(kernel, table, tuning, worker, helper_budget);
                     searcher.deepen(root, first_depth, &mut |_| ControlFlow::Continue(())).nodes
                 };
                 // A thread that the system refuses costs only its help.
@@ -199,7 +213,7 @@ impl Search {
             });
             let helpers: Vec<_> = helpers.collect();
             let mut progress =
-                Searcher::new(kernel, table, tuning, appraiser, budget).deepen(root, PLY, report);
+                Searcher::new(kernel, table, tuning, worker, budget).deepen(root, PLY, report);
             helper_budget.stop.stop();
             progress.nodes +=
                 helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use kado_rules::simd::Kernel;
 use kado_rules::{Move, Position};
 
-use super::node::{Candidate, Searcher, Spent, Window};
+use super::node::Node;
+use super::searcher::{Searcher, Spent, Window};
 use super::tuning::PLY;
-use super::{Progress, Rated, Root};
+use super::{Candidate, Progress, Rated, Root};
 use crate::Score;
 use crate::key::Key;
 
@@ -47,10 +48,11 @@ impl<K: Kernel> Searcher<'_, K> {
     /// Brings `best` up to `depth`. At every moment it holds the best moves known, best first.
     #[inline(always)]
     fn iterate(&mut self, root: &Root, depth: i32, best: &mut Vec<Rated>) -> Result<(), Spent> {
-        let position = &root.position;
+        let (node, kernel) = (Node::root(&root.position), self.kernel);
+        let after = |mv| node.after(kernel, mv);
         let mut rescored = Ok(());
         for rated in best.iter_mut() {
-            match self.aspire(position, rated.mv, depth, rated.score) {
+            match self.aspire(&after(rated.mv), depth, rated.score) {
                 Ok(score) => rated.score = score,
                 Err(spent) => {
                     rescored = Err(spent);
@@ -61,7 +63,7 @@ impl<K: Kernel> Searcher<'_, K> {
         best.sort_by_key(|rated| -rated.score);
         rescored?;
         if root.candidates.is_empty() && best.is_empty() {
-            let score = self.aspire(position, Move::Pass, depth, Score(0))?;
+            let score = self.aspire(&after(Move::Pass), depth, Score(0))?;
             best.push(Rated::new(Move::Pass, score));
         }
 
@@ -70,7 +72,7 @@ impl<K: Kernel> Searcher<'_, K> {
         others.retain(|other| best.iter().all(|rated| rated.mv != other.placement.into()));
         if !best.is_empty() {
             for other in &mut others {
-                other.promise += self.promise_of_result(position, other.placement)?;
+                other.promise += self.promise_of_result(&after(other.placement.into()))?;
             }
             others.sort_by_key(|other| -other.promise);
         }
@@ -79,12 +81,12 @@ impl<K: Kernel> Searcher<'_, K> {
             let reduction =
                 self.tuning.reduction(depth, rank + 1, others[0].promise - other.promise, true);
             let probe = Window::above(alpha);
-            let score =
-                self.search_late_move(position, other.placement, depth, reduction, probe)?;
+            let mv = other.placement.into();
+            let child = after(mv);
+            let score = self.search_late_move(&child, depth, reduction, probe)?;
             if score > alpha {
                 // The move is better even if time runs out before it is known by how much.
-                let mv = other.placement.into();
-                let exact = self.aspire(position, mv, depth, score);
+                let exact = self.aspire(&child, depth, score);
                 let score = *exact.as_ref().unwrap_or(&score);
                 best.insert(
                     best.partition_point(|rated| rated.score >= score),
@@ -97,19 +99,13 @@ impl<K: Kernel> Searcher<'_, K> {
         Ok(())
     }
 
-    /// The exact score of `mv`, from a window around `guess` that widens until it holds the score.
+    /// The exact score of the move to `child`, from a window around `guess` that widens to hold it.
     #[inline(always)]
-    fn aspire(
-        &mut self,
-        position: &Position,
-        mv: Move,
-        depth: i32,
-        guess: Score,
-    ) -> Result<Score, Spent> {
+    fn aspire(&mut self, child: &Node, depth: i32, guess: Score) -> Result<Score, Spent> {
         let mut step = self.tuning.aspiration.max(2);
         let mut window = Window { alpha: guess - step, beta: guess + step };
         loop {
-            let score = self.search_move(position, mv, depth, window)?;
+            let score = self.search_move(child, depth, window)?;
             step *= 2;
             if score <= window.alpha {
                 window.alpha = (score - step).max(-Score::INFINITY);

@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use crate::Score;
+
 /// A depth of one ply.
 pub const PLY: i32 = 64;
 
@@ -35,41 +37,47 @@ constants! {
     /// The moves that a node looks at when almost no depth is left.
     width_base = 3, step 1;
     /// Further moves for each ply of depth, in quarters.
-    width_per_ply = 7, step 5;
+    width_per_ply = 9, step 5;
     /// How far below the best logit a move is still looked at, when almost no depth is left.
-    gap_base = 305, step 40;
+    gap_base = 340, step 40;
     /// How much further for each ply of depth.
     gap_per_ply = 66, step 15;
     /// Above this depth, moves are ordered by the evaluation after them as well as by the policy.
-    reorder_depth = 235, step 45;
-    /// The logit that a square of that evaluation is worth.
-    logit_per_square = 61, step 18;
-    /// The logit added to a move that refuted a sibling.
-    killer_bonus = 125, step 35;
+    reorder_depth = 400, step 45;
+    /// The logit that a square of evaluation, or of forecast, is worth.
+    logit_per_square = 68, step 18;
+    /// How fast the forecasts for moves follow what is seen, in 256ths.
+    move_rate = 32, step 12;
+    /// How fast those for positions do.
+    position_rate = 22, step 10;
+    /// How much of a position's weights is held against each surprise, in 256ths.
+    position_decay = 110, step 40;
+    /// The share of a position's forecast that is added to its evaluation, in 64ths.
+    trust = 42, step 14;
     /// The reduction for each unit of ln(rank) × ln(depth).
-    rank_reduction = 30, step 8;
+    rank_reduction = 18, step 8;
     /// The reduction for each nat that a move lies behind the first.
-    gap_reduction = 33, step 9;
+    gap_reduction = 34, step 9;
     /// A move is passed over if its reduction exceeds the depth by this much.
-    hopeless_reduction = 105, step 30;
+    hopeless_reduction = 90, step 30;
     /// The share of a reduction that applies on the principal variation, in 64ths.
     principal_reduction = 38, step 10;
     /// A move that beats alpha under a larger reduction than this is next tried under half of it.
     halved_reduction = 128, step 35;
     /// Added to an evaluation for the side to move, since the best of several estimates runs high.
-    tempo = 8, step 4;
+    tempo = 6, step 4;
     /// How far above beta an evaluation ends a node when almost no depth is left.
-    high_margin = 24, step 10;
+    high_margin = 28, step 10;
     /// How much further for each ply of depth.
-    high_margin_per_ply = 25, step 5;
+    high_margin_per_ply = 27, step 5;
     /// The share of such an evaluation's lead over beta that is not passed on, in 64ths.
     doubt = 32, step 12;
     /// How far below alpha an evaluation ends a node when almost no depth is left.
     low_margin = 44, step 10;
     /// How much further for each ply of depth.
-    low_margin_per_ply = 32, step 6;
+    low_margin_per_ply = 46, step 6;
     /// Half the width of the first window at the root.
-    aspiration = 33, step 7;
+    aspiration = 30, step 7;
 }
 
 /// `ln(n)` in 64ths, from `libm` so that it is the same on every machine.
@@ -81,6 +89,16 @@ fn ln(n: usize) -> i32 {
 }
 
 impl Tuning {
+    /// The logit that `score` is worth.
+    pub(super) fn as_logit(&self, score: i32) -> i32 {
+        score * self.logit_per_square / Score::SQUARE.0
+    }
+
+    /// The score that `logit` is worth.
+    pub(super) fn as_score(&self, logit: i32) -> i32 {
+        logit * Score::SQUARE.0 / self.logit_per_square.max(1)
+    }
+
     /// How many moves a node looks at.
     pub(super) fn width(&self, depth: i32) -> usize {
         (self.width_base + self.width_per_ply * depth / (4 * PLY)).max(2) as usize

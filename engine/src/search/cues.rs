@@ -1,0 +1,113 @@
+//! The *cues* of a position or a move: hashes of what lies nearby or came just before. Where cues
+//! recur, so do the network's errors, which [`Experience`](super::experience::Experience) learns.
+
+use kado_rules::{Move, Placement, Side};
+
+use super::node::Node;
+use crate::key::{ODD, fold};
+
+/// See [`position_cues`].
+pub type PositionCues = [u32; 6];
+/// See [`Setting::cues`].
+pub type MoveCues = [u32; 4];
+
+/// The cue for two words. Each `kind` of cue, and each side to move, has weights of its own.
+#[inline(always)]
+fn cue(kind: u64, mover: Side, one: u64, other: u64) -> u32 {
+    let salt = ODD.wrapping_mul(4 * kind + 2 * mover as u64 + 1);
+    (fold(one ^ salt, other ^ salt.rotate_left(29)).wrapping_mul(ODD) >> 32) as u32
+}
+
+/// The cues of a position: both sides' corners in each quarter of the board, and the last move
+/// with each of the two before it.
+#[inline(always)]
+pub fn position_cues(node: &Node) -> PositionCues {
+    const LEFT: u64 = 0x00ff_00ff_00ff_00ff;
+    let mover = node.position.to_move();
+    let [first, second] = Side::BOTH.map(|side| node.position.corners(side).words());
+    let quarter = |index: usize| {
+        let (word, shift) = (index & 2, 8 * (index & 1));
+        let half_rows =
+            |words: [u64; 4]| words[word] >> shift & LEFT | (words[word + 1] >> shift & LEFT) << 8;
+        cue(index as u64, mover, half_rows(first), half_rows(second))
+    };
+    let pair = |age: usize| {
+        cue(3 + age as u64, mover, node.trail[0].bits().into(), node.trail[age].bits().into())
+    };
+    [quarter(0), quarter(1), quarter(2), quarter(3), pair(1), pair(2)]
+}
+
+/// What the cues of a node's moves have in common.
+pub struct Setting {
+    mover: Side,
+    ply: u32,
+    last_moves: [u32; 2],
+    /// The cells that are a corner of just one side, two bytes a row, with four blank rows at each end.
+    corners: [u8; 2 * (4 + 16 + 4)],
+}
+
+impl Setting {
+    #[inline(always)]
+    pub fn of(node: &Node) -> Self {
+        let mover = node.position.to_move();
+        let [first, second] = Side::BOTH.map(|side| node.position.corners(side).words());
+        let mut corners = [0; 48];
+        for (i, bytes) in corners[8..40].as_chunks_mut().0.iter_mut().enumerate() {
+            *bytes = (first[i] ^ second[i]).to_le_bytes();
+        }
+        let after = |age: usize| cue(1 + age as u64, mover, node.trail[age].bits().into(), 0);
+        let ply = cue(0, mover, node.position.pieces_placed() as u64, 0);
+        Self { mover, ply, last_moves: [after(0), after(1)], corners }
+    }
+
+    /// The cues of a placement: the ply, the placement with each of the last two moves, and the
+    /// placement with the corners in the 7 × 7 cells around it.
+    #[inline(always)]
+    pub fn cues(&self, placement: Placement) -> MoveCues {
+        let (x, y) = (placement.anchor().x(), usize::from(placement.anchor().y()));
+        let columns = u64::from((0x7f_u32 << x >> 3) as u16);
+        let (rows, _) = self.corners[2 * (y + 1)..][..16].as_chunks();
+        let upper = u64::from_le_bytes(rows[0]) & (columns * 0x0001_0001_0001_0001);
+        let lower = u64::from_le_bytes(rows[1]) & (columns * 0x0000_0001_0001_0001);
+        let bits = u32::from(Move::from(placement).bits());
+        let [last, second] = self.last_moves.map(|cue| cue.wrapping_add(bits));
+        [self.ply, last, second, cue(3, self.mover, upper, lower).wrapping_add(bits)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kado_rules::simd::Portable;
+    use kado_rules::{Position, Rules, Start};
+
+    use super::*;
+
+    fn node(line: &str) -> Node {
+        let root = Node::root(&Position::new(Rules::Gpcc, Start::TopLeft));
+        line.split(' ').fold(root, |node, code| node.after(Portable, code.parse().unwrap()))
+    }
+
+    fn shared<const N: usize>(one: [u32; N], other: [u32; N]) -> [bool; N] {
+        std::array::from_fn(|i| one[i] == other[i])
+    }
+
+    #[test]
+    fn a_quarter_keeps_its_cue_while_play_is_elsewhere() {
+        let [one, other] = ["55a0 aaa0", "55a0 aab0"].map(|line| position_cues(&node(line)));
+        assert_eq!(shared(one, other), [true, true, true, false, false, false]);
+    }
+
+    #[test]
+    fn a_placement_sees_the_corners_within_three_cells() {
+        // The second side's corners differ at 9b, bb, 9c and bc.
+        let [one, other] = ["55a0 aaa0", "55a0 aab0"].map(|line| Setting::of(&node(line)));
+        let same_corners = |code: &str| {
+            let placement = code.parse::<Move>().unwrap().placement().unwrap();
+            let [ply, last, second, corners] = shared(one.cues(placement), other.cues(placement));
+            assert!(ply && !last && second);
+            corners
+        };
+        assert!(["11a0", "e1a0", "1ea0", "66a0"].into_iter().all(same_corners));
+        assert!(!["88a0", "eea0", "6ea0"].into_iter().any(same_corners));
+    }
+}
