@@ -19,13 +19,18 @@ const EXPLORING_TEMPERATURE: f32 = 1.5;
 /// The share of games in which one side begins with random moves and falls far behind.
 const LOPSIDED_GAMES: f64 = 0.06;
 
-/// The chance of a move drawn from the policy, in place of the best. The search evaluates such
-/// moves all the time, so the network must see what comes of them.
+/// The plies in which exploring moves are drawn by rank.
+const OPENING_PLIES: usize = 8;
+/// How many of the policy's favourites they are drawn from.
+const OPENING_RANKS: usize = 32;
+
+/// The chance of an exploring move, in place of the best. The search evaluates such moves all the
+/// time, so the network must see what comes of them.
 fn exploring_chance(ply: usize) -> f64 {
     match ply {
-        0..2 => 0.7,
-        2..6 => 0.25,
-        _ => 0.08,
+        0..4 => 0.85,
+        4..OPENING_PLIES => 0.35,
+        _ => 0.07,
     }
 }
 
@@ -80,18 +85,31 @@ impl Player {
             if random {
                 turn.played = position.placements().iter().choose(rng).into();
             } else if rng.random_bool(exploring_chance(turns.len())) {
-                turn.played = self
-                    .search
-                    .root(&position)
-                    .shuffled(EXPLORING_TEMPERATURE, rng)
-                    .placements()
-                    .next()
-                    .into();
+                turn.played = if turns.len() < OPENING_PLIES {
+                    self.opening_move(&position, rng)
+                } else {
+                    let root = self.search.root(&position).shuffled(EXPLORING_TEMPERATURE, rng);
+                    root.placements().next().into()
+                };
             }
             position = position.after(turn.played);
             turns.push(turn);
         }
         turns
+    }
+
+    /// Of two moves drawn with a chance that falls as 1 / rank, the one that leaves the game more
+    /// even. The policy's probabilities would not do: it grows sure of an opening that recurs,
+    /// which makes that opening recur.
+    fn opening_move(&mut self, position: &Position, rng: &mut impl Rng) -> Move {
+        let favourites: Vec<_> =
+            self.search.root(position).placements().take(OPENING_RANKS).collect();
+        let mut draw = || {
+            let rank = (favourites.len() as f32 + 1.0).powf(rng.random()) as usize;
+            Move::from(favourites.get(rank - 1).or(favourites.last()).copied())
+        };
+        let mut imbalance = |mv| self.search.evaluate(&position.after(mv)).0.abs();
+        std::cmp::min_by_key(draw(), draw(), |&mv| imbalance(mv))
     }
 
     fn best_turn(&mut self, position: &Position, rng: &mut impl Rng) -> Turn {
@@ -110,5 +128,24 @@ impl Player {
         });
         let best = &found.best[0];
         Turn { played: best.mv, best: best.mv, score: best.score, solved: false }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn a_trained_network_still_opens_its_games_in_many_ways() {
+        let (mut player, mut rng) =
+            (Player::new(&Network::builtin(), 10), ChaCha8Rng::seed_from_u64(1));
+        let opening = |_| player.play(&mut rng)[..4].iter().map(|turn| turn.played).collect();
+        let openings: HashSet<Vec<Move>> = (0..200).map(opening).collect();
+        assert!(openings.len() >= 190, "{} of 200", openings.len());
     }
 }
