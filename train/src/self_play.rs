@@ -105,7 +105,7 @@ impl Player {
         let favourites: Vec<_> =
             self.search.root(position).placements().take(OPENING_RANKS).collect();
         let mut draw = || {
-            let rank = (favourites.len() as f32 + 1.0).powf(rng.random()) as usize;
+            let rank = libm::powf(favourites.len() as f32 + 1.0, rng.random()) as usize;
             Move::from(favourites.get(rank - 1).or(favourites.last()).copied())
         };
         let mut imbalance = |mv| self.search.evaluate(&position.after(mv)).0.abs();
