@@ -9,18 +9,28 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{Error, text};
 
+const BUILTIN: &str = include_str!("../data/openings.txt");
+
+/// What earlier versions had as [`BUILTIN`]. The runs that they began go on with these.
+const FORMER_BUILTINS: [&str; 1] = [include_str!("../data/openings-5e5ff3b0.txt")];
+
 /// A list of legal openings. With none, games begin from the empty board.
 #[derive(Clone, Debug, Default)]
 pub struct Openings(Vec<Vec<Move>>);
 
 impl Openings {
     /// The balanced openings that come with the program.
-    ///
-    /// # Panics
-    ///
-    /// If the embedded list is unsound, which a test rules out.
     pub fn builtin() -> Self {
-        Self::parse(include_str!("../data/openings.txt"), Rules::Official).expect("a sound list")
+        Self::embedded(BUILTIN)
+    }
+
+    /// The list with this [identity](Self::identity), if an earlier version came with it.
+    pub(crate) fn former_builtin(identity: &str) -> Option<Self> {
+        FORMER_BUILTINS.into_iter().map(Self::embedded).find(|list| list.identity() == identity)
+    }
+
+    fn embedded(text: &str) -> Self {
+        Self::parse(text, Rules::Official).expect("a test reads each embedded list")
     }
 
     /// Reads a file with the codes of one opening on each line. `#` begins a comment.

@@ -84,6 +84,21 @@ fn a_late_entrant_may_speak_the_other_protocol() {
 }
 
 #[test]
+fn a_run_goes_on_with_the_built_in_openings_of_the_version_that_began_it() {
+    let scratch = Scratch::new();
+    scratch.write("former.txt", include_str!("../../arena/data/openings-5e5ff3b0.txt"));
+    let call = "kado match 'bash gtp.sh resign' 'bash gtp.sh resign two' --seed 1";
+    scratch.text(&format!("{call} --games 6 --out unbroken --openings former.txt"));
+    scratch.text(&format!("{call} --games 2 --out out --openings former.txt"));
+    assert!(scratch.read("out/run.json").contains("5000 openings with checksum 104fb599"));
+    scratch.text(&format!("{call} --games 6 --out out"));
+    assert_eq!(scratch.timeless_games("out"), scratch.timeless_games("unbroken"));
+
+    scratch.text(&format!("{call} --games 6 --out new"));
+    assert_ne!(scratch.timeless_games("new"), scratch.timeless_games("unbroken"));
+}
+
+#[test]
 fn other_changes_are_refused_with_the_reason() {
     let scratch = Scratch::new();
     scratch.text(&format!("{RESIGNERS} --games 4 --seed 1"));

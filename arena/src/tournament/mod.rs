@@ -91,6 +91,11 @@ impl Tournament {
         Manifest::read(folder).ok()??.setting("rules")
     }
 
+    /// The openings of the run in `folder`, if they are an earlier version's built-in ones.
+    pub fn former_openings_in(folder: &Path) -> Option<Openings> {
+        Openings::former_builtin(&Manifest::read(folder).ok()??.setting::<String>("openings")?)
+    }
+
     fn schedule(&self) -> Schedule {
         Schedule::new(self.gauntlet, self.entrants.len(), self.rounds)
     }

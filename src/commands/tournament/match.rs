@@ -170,7 +170,10 @@ impl Args {
 
     fn openings(&self, rules: Rules) -> anyhow::Result<Openings> {
         Ok(match self.openings.as_deref() {
-            None => Openings::builtin(),
+            None => {
+                let former = self.out.as_deref().and_then(Tournament::former_openings_in);
+                former.unwrap_or_else(Openings::builtin)
+            }
             Some(path) if path == "none" => Openings::default(),
             Some(path) => Openings::read(path, rules)?,
         })
