@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 
 use kado_rules::{Move, Position, Rules, Symmetry};
-use rand::{Rng, RngExt};
+use rand::Rng;
+use rand::seq::IndexedRandom;
 
 use crate::format::{OpenError, Table};
 use crate::key::{Signature, upright};
@@ -115,6 +116,18 @@ impl Book {
         effort_nodes: u64,
         rng: &mut impl Rng,
     ) -> Option<BookMove> {
+        self.choose_among(position, effort_nodes, rng, |_| true)
+    }
+
+    /// Like [`Book::choose`], without the moves that are not `playable`. No worse ones replace them.
+    #[doc(hidden)]
+    pub fn choose_among(
+        &self,
+        position: &Position,
+        effort_nodes: u64,
+        rng: &mut impl Rng,
+        mut playable: impl FnMut(&BookMove) -> bool,
+    ) -> Option<BookMove> {
         let record = self.look_up(position)?;
         if !record.proven && effort_nodes > record.total_effort.into() {
             return None;
@@ -125,12 +138,15 @@ impl Book {
             (true, loss) => i32::from(edge.proven && loss == 0),
             (false, loss) => (VARIETY - loss.max(0)).max(0),
         };
-        let mut ticket = rng.random_range(0..record.edges.iter().map(weight).sum::<i32>());
-        let chosen = record.edges.iter().find(|edge| {
-            ticket -= weight(edge);
-            ticket < 0
-        })?;
-        Some(self.describe(position, chosen))
+        let candidates: Vec<_> = record
+            .edges
+            .iter()
+            .filter(|edge| weight(edge) > 0)
+            .map(|edge| (self.describe(position, edge), weight(edge)))
+            .filter(|(candidate, _)| playable(candidate))
+            .collect();
+        let (chosen, _) = candidates.choose_weighted(rng, |&(_, weight)| weight).ok()?;
+        Some(chosen.clone())
     }
 
     fn describe(&self, position: &Position, edge: &Edge) -> BookMove {

@@ -56,6 +56,19 @@ fn the_choice_varies_among_the_moves_within_half_a_square() {
 }
 
 #[test]
+fn a_move_that_is_not_playable_gives_way_only_to_one_that_is_nearly_as_good() {
+    let book = grow(&Book::empty(RULES), aim(40));
+    let moves = book.moves(&empty_board());
+    let near = moves.iter().take_while(|known| known.margin > moves[0].margin - 0.5).count();
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut without_the_best = |count: usize| {
+        book.choose_among(&empty_board(), 0, &mut rng, |known| !moves[..count].contains(known))
+    };
+    assert_eq!(without_the_best(near - 1).as_ref(), Some(&moves[near - 1]));
+    assert_eq!(without_the_best(near), None);
+}
+
+#[test]
 fn a_caller_with_more_effort_than_the_book_spent_is_left_to_search() {
     let played = toy_game(0, 3);
     let book = book_of(&[&played], &mut Toy::default());

@@ -133,13 +133,10 @@ impl Engine {
     }
 
     fn look_up(&mut self, position: &Position, effort: &Effort) -> Option<Choice> {
-        let found = self.book.as_ref()?.choose(position, effort.in_nodes(), &mut self.rng)?;
-        let placement = found.mv.placement()?;
-        if mirror::is_mirrored(position)
-            && mirror::prospects(&mut self.search, position, placement).is_none()
-        {
-            return None;
-        }
+        let book = self.book.as_ref()?;
+        let found = book.choose_among(position, effort.in_nodes(), &mut self.rng, |candidate| {
+            mirror::keeps_a_way_out(&mut self.search, position, &candidate.line)
+        })?;
         let choice = Choice::new(found.mv, Stage::Book, found.margin);
         Some(Choice { depth: found.line.len() as u32, proven: found.proven, ..choice })
     }

@@ -4,7 +4,7 @@
 //! image: a *break*. A search that is sure of its lead puts that off until no good one is left,
 //! and a first move that touches the centre rules it out from the start.
 
-use kado_rules::{Placement, Position, Symmetry};
+use kado_rules::{Move, Placement, Position, Symmetry};
 
 use crate::Score;
 use crate::search::{Root, Search};
@@ -37,9 +37,25 @@ pub fn ways_out(search: &mut Search, position: &Position, root: Root) -> Root {
     })
 }
 
+/// Whether each move of the side that begins `line` has prospects, for as long as it is mirrored.
+/// The value of any other line rests on a move that Kado would refuse when it got there.
+pub fn keeps_a_way_out(search: &mut Search, position: &Position, line: &[Move]) -> bool {
+    let mut position = *position;
+    for round in line.chunks(2) {
+        if !is_mirrored(&position) {
+            break;
+        }
+        if round[0].placement().and_then(|ours| prospects(search, &position, ours)).is_none() {
+            return false;
+        }
+        position = round.iter().fold(position, |position, &mv| position.after(mv));
+    }
+    true
+}
+
 /// The evaluation after `placement` and its image, and then the best break, if one is left.
 /// A placement that is itself a break has its own evaluation, if that is better than the draw.
-pub fn prospects(search: &mut Search, position: &Position, placement: Placement) -> Option<Score> {
+fn prospects(search: &mut Search, position: &Position, placement: Placement) -> Option<Score> {
     let after = position.after(placement.into());
     if breaks(placement) {
         return Some(-search.evaluate(&after)).filter(|&score| score > Score(0));
@@ -61,7 +77,7 @@ fn breaks(placement: Placement) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use kado_rules::{Move, Rules, Start};
+    use kado_rules::{Rules, Start};
 
     use super::*;
     use crate::Network;
@@ -77,5 +93,20 @@ mod tests {
         let root = search.root(&empty);
         let kept: Vec<_> = ways_out(&mut search, &empty, root).placements().collect();
         assert!(kept.contains(&short_of_it) && !kept.contains(&on_the_centre));
+    }
+
+    #[test]
+    fn a_line_needs_a_way_out_only_while_it_is_mirrored() {
+        let mut search = Search::new(&Network::builtin(), 1 << 16, 1);
+        let empty = Position::new(Rules::Official, Start::TopLeft);
+        for (codes, keeps_one) in [
+            ("66r0", false),
+            ("55u0 aau0", true),
+            ("55u0 aau0 77r1 a7r0", false),
+            ("55u0 a9u0 77r1 95o0", true),
+        ] {
+            let line: Vec<Move> = codes.split(' ').map(|code| code.parse().unwrap()).collect();
+            assert_eq!(keeps_a_way_out(&mut search, &empty, &line), keeps_one, "{codes}");
+        }
     }
 }

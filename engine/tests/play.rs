@@ -169,6 +169,19 @@ fn it_beats_an_opponent_that_mirrors_for_as_long_as_it_can() {
 }
 
 #[test]
+fn it_opens_with_no_book_line_that_the_fear_of_a_mirror_would_make_it_leave() {
+    let empty = Position::new(Rules::Official, Start::TopLeft);
+    let known = Options::default().book.unwrap().moves(&empty);
+    let mut engine = Engine::new(Options { hash_mib: 1, seed: 1, ..Options::default() });
+    for _ in 0..40 {
+        let first = choose(&mut engine, &empty, &nodes(100)).mv;
+        let reply = known.iter().find(|known| known.mv == first).unwrap().line[1];
+        let next = choose(&mut engine, &empty.after(first).after(reply), &nodes(100));
+        assert_eq!(next.stage, Stage::Book, "after {first} {reply}");
+    }
+}
+
+#[test]
 fn the_search_finds_a_small_piece_that_alone_wins() {
     for (codes, only_win) in [
         (
