@@ -3,7 +3,7 @@
 # Pentobi's level, Kado's CPU seconds a game, Pentobi's, Kado's score, half of its 95% interval
 $matches << END
 6 0.30 1.35 93.5 3.1
-7 6.4  28.5 85.0 6.1
+7 6.4  23.0 83.0 7.0
 9 6.3  449  74.4 11.0
 END
 
