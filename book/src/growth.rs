@@ -18,9 +18,11 @@ use crate::searcher::{Findings, Searcher, SearcherFault};
 const FIRST_MOVES: usize = 2;
 /// How many a search values once others are explored, when more are likely to follow.
 const FURTHER_MOVES: usize = 3;
-/// A plan passes over the whole book, so it covers one search for this many positions. That keeps
-/// the cost of planning for each search the same in a book of any size.
-const POSITIONS_PER_PLANNED_SEARCH: usize = 32;
+/// A plan passes over the whole book while every worker waits. Each worker gets this many nodes to
+/// search for each position of the book, which takes dozens of times as long as that pass.
+const PLANNED_NODES_PER_POSITION: u64 = 250;
+/// However small the searches, a plan covers at most one for this many positions.
+const LEAST_POSITIONS_PER_SEARCH: u64 = 32;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -138,7 +140,7 @@ impl Growth {
 
     fn replan(&self, state: &mut State, searcher: &mut impl Searcher) {
         let graph = Graph::new(&state.draft);
-        let wanted = 1 + graph.nodes.len() / POSITIONS_PER_PLANNED_SEARCH;
+        let wanted = plan_length(graph.nodes.len(), self.aim.effort, state.busy.len() + 1);
         state.planned = plan(&graph, &self.aim, &state.busy, wanted, searcher).into();
         state.progress.margin = graph.nodes.first().map(|root| root.record.margin().squares());
     }
@@ -171,6 +173,13 @@ impl Growth {
             state.progress.positions += 1;
         }
     }
+}
+
+/// How many searches to plan at once. A plan takes each line only one ply further, so the lines
+/// that matter most need plans to be as short as their cost allows.
+fn plan_length(positions: usize, effort: u32, workers: usize) -> usize {
+    let per_search = u64::from(effort) / (PLANNED_NODES_PER_POSITION * workers as u64);
+    1 + positions / per_search.max(LEAST_POSITIONS_PER_SEARCH) as usize
 }
 
 struct StopOnDrop<'a>(&'a Growth);

@@ -41,6 +41,16 @@ fn growth_stops_at_its_size_and_goes_deep_before_it_goes_broad() {
 }
 
 #[test]
+fn each_long_search_of_a_small_book_is_chosen_in_the_light_of_the_last() {
+    let long = Aim { effort: 1_000_000, renew: false, ..aim(usize::MAX) };
+    let after = |book: &Book, searches| {
+        grow_with(book, long.clone(), &mut Toy { stamina: Some(searches), ..Toy::default() })
+    };
+    let one_by_one = (0..12).fold(BOOK.clone(), |book, _| after(&book, 1));
+    assert_eq!(after(&BOOK, 12), one_by_one);
+}
+
+#[test]
 fn values_back_up_and_the_best_unexplored_move_is_known() {
     visit_all(&BOOK, |position| {
         let moves = BOOK.moves(position);
