@@ -116,37 +116,45 @@ impl Book {
         effort_nodes: u64,
         rng: &mut impl Rng,
     ) -> Option<BookMove> {
-        self.choose_among(position, effort_nodes, rng, |_| true)
+        self.choose_at_worth(position, effort_nodes, rng, |known| Some(known.margin))
     }
 
-    /// Like [`Book::choose`], without the moves that are not `playable`. No worse ones replace them.
+    /// Like [`Book::choose`], for a caller that knows a move to be `worth` less than its margin,
+    /// or nothing. There is no move if one that the book does not list may then be clearly better.
     #[doc(hidden)]
-    pub fn choose_among(
+    pub fn choose_at_worth(
         &self,
         position: &Position,
         effort_nodes: u64,
         rng: &mut impl Rng,
-        mut playable: impl FnMut(&BookMove) -> bool,
+        mut worth: impl FnMut(&BookMove) -> Option<f32>,
     ) -> Option<BookMove> {
         let record = self.look_up(position)?;
         if !record.proven && effort_nodes > record.total_effort.into() {
             return None;
         }
-        let best = record.edges.first()?;
-        let weight = |edge: &Edge| match (best.proven, edge.margin.loss(best.margin)) {
+        let certain = record.edges.first()?.proven;
+        let unlisted = record.edges.iter().rfind(|edge| !edge.explored);
+        let mut best = unlisted.map_or(Margin(i16::MIN), |edge| edge.margin);
+        let mut candidates = Vec::new();
+        for edge in &record.edges {
+            if edge.margin.loss(best) >= VARIETY {
+                break;
+            }
             // A certainty is not traded for a guess, or for less.
-            (true, loss) => i32::from(edge.proven && loss == 0),
-            (false, loss) => (VARIETY - loss.max(0)).max(0),
-        };
-        let candidates: Vec<_> = record
-            .edges
-            .iter()
-            .filter(|edge| weight(edge) > 0)
-            .map(|edge| (self.describe(position, edge), weight(edge)))
-            .filter(|(candidate, _)| playable(candidate))
-            .collect();
-        let (chosen, _) = candidates.choose_weighted(rng, |&(_, weight)| weight).ok()?;
-        Some(chosen.clone())
+            if certain && !(edge.proven && edge.margin == record.margin()) {
+                continue;
+            }
+            let known = self.describe(position, edge);
+            if let Some(margin) = if certain { Some(known.margin) } else { worth(&known) } {
+                let margin = Margin::new(margin).min(edge.margin);
+                best = best.max(margin);
+                candidates.push((known, margin));
+            }
+        }
+        let weight = |(_, margin): &(_, Margin)| (VARIETY - margin.loss(best)).max(0);
+        let (chosen, margin) = candidates.choose_weighted(rng, weight).ok()?;
+        Some(BookMove { margin: margin.squares(), ..chosen.clone() })
     }
 
     fn describe(&self, position: &Position, edge: &Edge) -> BookMove {

@@ -10,7 +10,9 @@ use kado_rules::{Move, Position, Rules, Side, Symmetry};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::toy::{RULES, Toy, aim, book_of, empty_board, game, grow, toy_game, visit_all};
+use crate::toy::{
+    FIRST_ANSWERS, RULES, Toy, aim, book_of, empty_board, game, grow, toy_game, visit_all,
+};
 
 fn choices(book: &Book, position: &Position, effort: u64) -> HashSet<Option<Move>> {
     let choose = |seed| book.choose(position, effort, &mut ChaCha8Rng::seed_from_u64(seed));
@@ -56,16 +58,30 @@ fn the_choice_varies_among_the_moves_within_half_a_square() {
 }
 
 #[test]
-fn a_move_that_is_not_playable_gives_way_only_to_one_that_is_nearly_as_good() {
-    let book = grow(&Book::empty(RULES), aim(40));
+fn a_move_that_is_worth_less_than_its_margin_gives_way_to_the_next_best() {
+    let book = grow(&Book::empty(RULES), aim(FIRST_ANSWERS));
     let moves = book.moves(&empty_board());
-    let near = moves.iter().take_while(|known| known.margin > moves[0].margin - 0.5).count();
-    let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let mut without_the_best = |count: usize| {
-        book.choose_among(&empty_board(), 0, &mut rng, |known| !moves[..count].contains(known))
+    let (near, rest) = moves.split_at(moves.partition_point(|m| m.margin > moves[0].margin - 1.0));
+    for lowered in [None, Some(rest[0].margin - 0.5)] {
+        for seed in 0..20 {
+            let worth = |known: &_| if near.contains(known) { lowered } else { Some(99.0) };
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            let chosen = book.choose_at_worth(&empty_board(), 0, &mut rng, worth).unwrap();
+            assert!(rest.contains(&chosen) && chosen.margin > rest[0].margin - 0.5);
+        }
+    }
+}
+
+#[test]
+fn no_move_is_chosen_if_one_that_is_not_listed_may_be_clearly_better() {
+    let book = grow(&Book::empty(RULES), aim(1));
+    let unlisted = book.moves(&empty_board()).last().unwrap().margin;
+    let margin_chosen = |worth| {
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        book.choose_at_worth(&empty_board(), 0, &mut rng, |_| Some(worth)).map(|m| m.margin)
     };
-    assert_eq!(without_the_best(near - 1).as_ref(), Some(&moves[near - 1]));
-    assert_eq!(without_the_best(near), None);
+    assert_eq!(margin_chosen(unlisted - 0.25), Some(unlisted - 0.25));
+    assert_eq!(margin_chosen(unlisted - 0.5), None);
 }
 
 #[test]

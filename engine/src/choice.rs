@@ -134,8 +134,8 @@ impl Engine {
 
     fn look_up(&mut self, position: &Position, effort: &Effort) -> Option<Choice> {
         let book = self.book.as_ref()?;
-        let found = book.choose_among(position, effort.in_nodes(), &mut self.rng, |candidate| {
-            mirror::keeps_a_way_out(&mut self.search, position, &candidate.line)
+        let found = book.choose_at_worth(position, effort.in_nodes(), &mut self.rng, |known| {
+            mirror::worth(&mut self.search, book, position, known)
         })?;
         let choice = Choice::new(found.mv, Stage::Book, found.margin);
         Some(Choice { depth: found.line.len() as u32, proven: found.proven, ..choice })

@@ -4,7 +4,8 @@
 //! image: a *break*. A search that is sure of its lead puts that off until no good one is left,
 //! and a first move that touches the centre rules it out from the start.
 
-use kado_rules::{Move, Placement, Position, Symmetry};
+use kado_book::{Book, BookMove};
+use kado_rules::{Placement, Position, Symmetry};
 
 use crate::Score;
 use crate::search::{Root, Search};
@@ -37,34 +38,46 @@ pub fn ways_out(search: &mut Search, position: &Position, root: Root) -> Root {
     })
 }
 
-/// Whether each move of the side that begins `line` has prospects, for as long as it is mirrored.
-/// The value of any other line rests on a move that Kado would refuse when it got there.
-pub fn keeps_a_way_out(search: &mut Search, position: &Position, line: &[Move]) -> bool {
-    let mut position = *position;
-    for round in line.chunks(2) {
-        if !is_mirrored(&position) {
-            break;
-        }
-        if round[0].placement().and_then(|ours| prospects(search, &position, ours)).is_none() {
-            return false;
-        }
-        position = round.iter().fold(position, |position, &mv| position.after(mv));
+/// What a move of the book is worth if the opponent may go on mirroring, or `None` if it leaves
+/// no way out. The book's own margin may rest on moves that would give the draw away.
+pub fn worth(
+    search: &mut Search,
+    book: &Book,
+    position: &Position,
+    known: &BookMove,
+) -> Option<f32> {
+    let placement = known.mv.placement()?;
+    if !is_mirrored(position) || breaks(placement) {
+        return Some(known.margin);
     }
-    true
+    let way_out = prospects(search, position, placement)?;
+    let next = after_mirroring(position, placement);
+    let mut best: Option<f32> = None;
+    for sequel in book.moves(&next) {
+        if best.is_none_or(|best| best < sequel.margin) {
+            best = best.into_iter().chain(worth(search, book, &next, &sequel)).reduce(f32::max);
+        }
+    }
+    let ceiling = best.or((way_out < GOOD).then(|| way_out.margin(position)));
+    Some(ceiling.map_or(known.margin, |ceiling| ceiling.min(known.margin)))
 }
 
 /// The evaluation after `placement` and its image, and then the best break, if one is left.
 /// A placement that is itself a break has its own evaluation, if that is better than the draw.
 fn prospects(search: &mut Search, position: &Position, placement: Placement) -> Option<Score> {
-    let after = position.after(placement.into());
     if breaks(placement) {
-        return Some(-search.evaluate(&after)).filter(|&score| score > Score(0));
+        let score = -search.evaluate(&position.after(placement.into()));
+        return (score > Score(0)).then_some(score);
     }
-    let next = after.after(Symmetry::HALF_TURN.placement(placement).into());
+    let next = after_mirroring(position, placement);
     if next.is_finished() {
         return None;
     }
     best_breaks(&search.root(&next)).map(|way| -search.evaluate(&next.after(way.into()))).max()
+}
+
+fn after_mirroring(position: &Position, placement: Placement) -> Position {
+    position.after(placement.into()).after(Symmetry::HALF_TURN.placement(placement).into())
 }
 
 fn best_breaks(root: &Root) -> impl Iterator<Item = Placement> {
@@ -77,7 +90,7 @@ fn breaks(placement: Placement) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use kado_rules::{Rules, Start};
+    use kado_rules::{Move, Rules, Start};
 
     use super::*;
     use crate::Network;
@@ -96,17 +109,18 @@ mod tests {
     }
 
     #[test]
-    fn a_line_needs_a_way_out_only_while_it_is_mirrored() {
-        let mut search = Search::new(&Network::builtin(), 1 << 16, 1);
+    fn a_book_move_is_worth_no_more_than_its_best_sequel_with_a_way_out() {
+        let (mut search, book) = (Search::new(&Network::builtin(), 1 << 16, 1), Book::builtin());
         let empty = Position::new(Rules::Official, Start::TopLeft);
-        for (codes, keeps_one) in [
-            ("66r0", false),
-            ("55u0 aau0", true),
-            ("55u0 aau0 77r1 a7r0", false),
-            ("55u0 a9u0 77r1 95o0", true),
-        ] {
-            let line: Vec<Move> = codes.split(' ').map(|code| code.parse().unwrap()).collect();
-            assert_eq!(keeps_a_way_out(&mut search, &empty, &line), keeps_one, "{codes}");
-        }
+        let mut margin_and_worth = |code: &str| {
+            let known = book.moves(&empty).into_iter().find(|known| known.mv.to_string() == code);
+            known.map(|known| (known.margin, worth(&mut search, &book, &empty, &known))).unwrap()
+        };
+        assert_eq!(margin_and_worth("66r0").1, None);
+        // After 55u0 aau0, the best moves all touch the centre.
+        let (margin, worth) = margin_and_worth("55u0");
+        assert!(worth.is_some_and(|worth| worth < margin - 0.5), "{worth:?} of {margin}");
+        let (margin, worth) = margin_and_worth("65u0");
+        assert!(worth.is_some_and(|worth| worth > margin - 0.5), "{worth:?} of {margin}");
     }
 }
