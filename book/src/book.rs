@@ -157,7 +157,7 @@ impl Book {
         Some(BookMove { margin: margin.squares(), ..chosen.clone() })
     }
 
-    fn describe(&self, position: &Position, edge: &Edge) -> BookMove {
+    pub(crate) fn describe(&self, position: &Position, edge: &Edge) -> BookMove {
         let mv = Move::Place(edge.placement);
         let mut line = vec![mv];
         let mut position = position.after(mv);

@@ -2,6 +2,8 @@
 
 use kado_rules::{Placement, Position};
 
+use crate::{Book, BookMove};
+
 /// A player's judgement. It is asked only about positions in which the side to move can place.
 pub trait Searcher {
     /// Spends about `nodes` on the best `top` placements that are not `excluded`, of which there
@@ -16,6 +18,11 @@ pub trait Searcher {
 
     /// How likely a player is to make each placement at a glance, likeliest first.
     fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)>;
+
+    /// What the player will take a move of `book` to be worth, as in [`Book::choose_at_worth`].
+    fn worth(&mut self, _book: &Book, _position: &Position, known: &BookMove) -> Option<f32> {
+        Some(known.margin)
+    }
 }
 
 /// The result of a search. Margins are final ones, in squares, for the side to move.

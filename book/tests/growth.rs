@@ -79,6 +79,16 @@ fn a_move_that_only_looks_good_is_covered() {
 }
 
 #[test]
+fn the_owner_is_prepared_for_the_move_that_it_will_play() {
+    let monomino = game("55a0");
+    let covers_a_reply = |opens_with| {
+        let book = grow_with(&BOOK, aim(SIZE + 30), &mut Toy { opens_with, ..Toy::default() });
+        book.moves(monomino.position()).iter().any(|known| known.explored)
+    };
+    assert!(covers_a_reply(Some(monomino.moves()[0])) && !covers_a_reply(None));
+}
+
+#[test]
 fn no_position_lies_beyond_the_limit_of_plies() {
     let book = grow(&Book::empty(RULES), Aim { plies: 1, ..aim(usize::MAX) });
     assert_eq!(book.verify().unwrap().positions_by_ply, [1, FIRST_ANSWERS - 1]);

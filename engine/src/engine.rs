@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use kado_book::Book;
+use kado_book::{Book, BookMove};
 use kado_rules::{Move, Placement, Position};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::search::{Rated, Search};
 use crate::solver::Solver;
-use crate::{Budget, Level, Network};
+use crate::{Budget, Level, Network, mirror};
 
 /// How to set up an [`Engine`]. Write `..Options::default()` for the fields that you leave alone.
 #[derive(Clone, Debug)]
@@ -102,6 +102,12 @@ impl Engine {
     #[doc(hidden)]
     pub fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)> {
         self.search.root(position).probabilities()
+    }
+
+    /// What the engine takes a move of `book` to be worth, or `None` if it would not play it.
+    #[doc(hidden)]
+    pub fn worth(&mut self, book: &Book, position: &Position, known: &BookMove) -> Option<f32> {
+        mirror::worth(&mut self.search, book, position, known)
     }
 }
 

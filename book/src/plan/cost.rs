@@ -26,11 +26,16 @@ const UNSEARCHED: Cost = SQUARE / 2;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Costs(BySide<Cost>);
 
+/// A move's loss against the best, and its rank, from 0.
+pub(super) type Standing = (Cost, usize);
+
 /// One move's part in the cost of a line.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Step {
-    /// If the book values the move: its loss against the best, and its rank, from 0.
-    pub standing: Option<(Cost, usize)>,
+    /// If the book values the move: where it stands by its margin.
+    pub standing: Option<Standing>,
+    /// If the owner would play it too: where it stands by its worth to the owner.
+    pub own_standing: Option<Standing>,
     /// If the policy favours the move: its probability.
     pub probability: Option<f32>,
 }
@@ -47,10 +52,13 @@ impl Costs {
     /// The costs after `mover` takes `step`.
     pub fn after(self, mover: Side, step: Step) -> Self {
         Self(BySide::from_fn(|owner| {
-            let weight = if owner == mover { OWN_LOSS[owner] } else { 1 };
+            let (weight, standing) = if owner == mover {
+                (OWN_LOSS[owner], step.own_standing)
+            } else {
+                (1, step.standing)
+            };
             // A crowd of equal moves shares the chance of being played, so rank costs too.
-            let by_value =
-                step.standing.map(|(loss, rank)| weight * loss + surprise((rank + 1) as f32));
+            let by_value = standing.map(|(loss, rank)| weight * loss + surprise((rank + 1) as f32));
             let by_looks = step.probability.filter(|_| owner != mover);
             let by_looks = by_looks.map(|probability| UNSEARCHED + surprise(1.0 / probability));
             let cheapest = by_value.into_iter().chain(by_looks).min();
@@ -72,8 +80,12 @@ impl Costs {
 mod tests {
     use super::*;
 
-    const BEST: Step = Step { standing: Some((0, 0)), probability: None };
-    const SLIP: Step = Step { standing: Some((2 * SQUARE, 1)), probability: None };
+    const BEST: Step = valued(0, 0);
+    const SLIP: Step = valued(2 * SQUARE, 1);
+
+    const fn valued(loss: Cost, rank: usize) -> Step {
+        Step { standing: Some((loss, rank)), own_standing: Some((loss, rank)), probability: None }
+    }
 
     fn cost(line: &[Step]) -> Cost {
         let moves = line.iter().zip(Side::BOTH.into_iter().cycle());
@@ -97,7 +109,7 @@ mod tests {
 
     #[test]
     fn a_tempting_mistake_is_cheap_only_for_the_opponent() {
-        let tempting = Step { standing: Some((9 * SQUARE, 5)), probability: Some(0.5) };
+        let tempting = Step { probability: Some(0.5), ..valued(9 * SQUARE, 5) };
         assert!(cost(&[tempting, BEST]) < cost(&[SLIP, BEST]));
         assert!(cost(&[tempting, tempting]) > 9 * SQUARE);
     }

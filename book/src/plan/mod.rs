@@ -1,19 +1,19 @@
 //! Which positions to search next.
 
 mod cost;
+mod steps;
 
 use std::collections::{BTreeSet, HashSet};
 
 use kado_rules::{Game, Placement};
 
-use self::cost::{Cost, Costs, Step};
+use self::cost::{Cost, Costs};
+use self::steps::steps;
 use crate::draft::{Entry, distinct_moves};
 use crate::graph::{Graph, Node};
 use crate::key::{Key, Line, Signature, mover, upright};
 use crate::searcher::Searcher;
 
-/// How many of the policy's favourites an opponent is expected to consider.
-const PLAUSIBLE: usize = 24;
 /// Until the main line has this many plies, every plan adds one to it, whatever that costs.
 const MAIN_LINE: usize = 12;
 
@@ -166,7 +166,7 @@ impl Planner<'_> {
 
     /// Finds the cost of every position, and offers each that is due and each just outside.
     fn extend_cheapest(&mut self, searcher: &mut impl Searcher) {
-        let graph = self.graph;
+        let (graph, book) = (self.graph, self.graph.to_book());
         let mut costs = vec![Costs::UNREACHED; graph.nodes.len()];
         costs[0] = Costs::EMPTY_BOARD;
         for (index, node) in graph.nodes.iter().enumerate() {
@@ -175,11 +175,10 @@ impl Planner<'_> {
             if node.record.proven || !self.would_take(Urgency::Cost(here.least())) {
                 continue;
             }
-            let position = line.position(graph.rules);
             if self.owns(node) && (self.is_stale(node) || lacks_unexplored_move(node)) {
                 self.offer(Urgency::Cost(here.least()), index, None);
             }
-            for (placement, step) in steps(node, searcher.policy(&position)) {
+            for (placement, step) in steps(node, &book, searcher) {
                 let there = here.after(mover(line.plies()), step);
                 match graph.index(line.key_after(placement)) {
                     Some(next) => costs[next].lower_to(there),
@@ -248,24 +247,4 @@ impl Planner<'_> {
 /// the next search says so by finding none.
 fn lacks_unexplored_move(node: &Node) -> bool {
     !node.entry.report.moves.is_empty() && node.record.edges.iter().all(|edge| edge.explored)
-}
-
-/// The moves of `node` that the book values or that `policy` favours.
-fn steps(node: &Node, policy: Vec<(Placement, f32)>) -> Vec<(Placement, Step)> {
-    let best = node.record.margin();
-    let valued = node.record.edges.iter().enumerate().map(|(rank, edge)| {
-        let standing = Some((edge.margin.loss(best), rank));
-        (edge.placement, Step { standing, probability: None })
-    });
-    let mut steps: Vec<(Placement, Step)> = valued.collect();
-    for (placement, probability) in policy.into_iter().take(PLAUSIBLE) {
-        let placement = node.entry.line.signature().file(placement);
-        match steps.iter_mut().find(|(known, _)| *known == placement) {
-            Some((_, step)) => *step.probability.get_or_insert(0.0) += probability,
-            None => {
-                steps.push((placement, Step { standing: None, probability: Some(probability) }));
-            }
-        }
-    }
-    steps
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use clap::value_parser;
-use kado_book::{Findings, Searcher};
+use kado_book::{Book, BookMove, Findings, Searcher};
 use kado_engine::solver::{self, Goal, Solver};
 use kado_engine::{Budget, Engine, Network, Options, Stop};
 use kado_rules::{Move, Placement, Position};
@@ -110,5 +110,9 @@ impl Searcher for EngineSearcher {
 
     fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)> {
         self.engine.policy(position)
+    }
+
+    fn worth(&mut self, book: &Book, position: &Position, known: &BookMove) -> Option<f32> {
+        self.engine.worth(book, position, known)
     }
 }
