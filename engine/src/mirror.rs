@@ -117,7 +117,7 @@ mod tests {
             known.map(|known| (known.margin, worth(&mut search, &book, &empty, &known))).unwrap()
         };
         assert_eq!(margin_and_worth("66r0").1, None);
-        // After 55u0 aau0, the best moves all touch the centre.
+        // The best move after 55u0 aau0 is 77r1, which leaves no way out.
         let (margin, worth) = margin_and_worth("55u0");
         assert!(worth.is_some_and(|worth| worth < margin - 0.5), "{worth:?} of {margin}");
         let (margin, worth) = margin_and_worth("65u0");
