@@ -27,7 +27,7 @@ pub(super) fn steps(
         match steps.iter_mut().find(|(known, _)| *known == placement) {
             Some((_, step)) => *step.probability.get_or_insert(0.0) += probability,
             None => {
-                steps.push((placement, Step { probability: Some(probability), ..Step::default() }))
+                steps.push((placement, Step { probability: Some(probability), ..Step::default() }));
             }
         }
     }
