@@ -112,15 +112,22 @@ mod tests {
     fn a_book_move_is_worth_no_more_than_its_best_sequel_with_a_way_out() {
         let (mut search, book) = (Search::new(&Network::builtin(), 1 << 16, 1), Book::builtin());
         let empty = Position::new(Rules::Official, Start::TopLeft);
-        let mut margin_and_worth = |code: &str| {
-            let known = book.moves(&empty).into_iter().find(|known| known.mv.to_string() == code);
-            known.map(|known| (known.margin, worth(&mut search, &book, &empty, &known))).unwrap()
+        let known = |position: &Position, code: &str| {
+            book.moves(position).into_iter().find(|known| known.mv.to_string() == code).unwrap()
         };
-        assert_eq!(margin_and_worth("66r0").1, None);
-        // The best move after 55u0 aau0 is 77r1, which leaves no way out.
-        let (margin, worth) = margin_and_worth("55u0");
-        assert!(worth.is_some_and(|worth| worth < margin - 0.5), "{worth:?} of {margin}");
-        let (margin, worth) = margin_and_worth("65u0");
-        assert!(worth.is_some_and(|worth| worth > margin - 0.5), "{worth:?} of {margin}");
+        assert_eq!(worth(&mut search, &book, &empty, &known(&empty, "66r0")), None);
+
+        let mut first = known(&empty, "55u0");
+        let mirrored = after_mirroring(&empty, first.mv.placement().unwrap());
+        assert_eq!(worth(&mut search, &book, &mirrored, &known(&mirrored, "77r1")), None);
+        let sequels = book.moves(&mirrored);
+        let sequels = sequels.iter().filter_map(|next| worth(&mut search, &book, &mirrored, next));
+        let ceiling = sequels.reduce(f32::max).unwrap();
+
+        // The margins are set here, since the book's own change whenever it grows.
+        for (margin, expected) in [(ceiling + 1.0, ceiling), (ceiling - 1.0, ceiling - 1.0)] {
+            first.margin = margin;
+            assert_eq!(worth(&mut search, &book, &empty, &first), Some(expected));
+        }
     }
 }
