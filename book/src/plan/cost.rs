@@ -17,8 +17,9 @@ const PLY: Cost = SQUARE / 2;
 /// What a square lost by the owner counts for. The second side is the one in need of
 /// alternatives, so its own are followed further.
 const OWN_LOSS: BySide<Cost> = BySide([3, 2]);
-/// The head start of lines in which the owner moves second.
-const HEAD_START: Cost = SQUARE / 2;
+/// The head start of lines in which the owner moves second. The first side wins nearly always as
+/// it is, so a square gained for the second changes several times as many results.
+const HEAD_START: Cost = 3 * SQUARE / 2;
 /// What a move that only the policy speaks for costs, beyond its improbability.
 const UNSEARCHED: Cost = SQUARE / 2;
 
