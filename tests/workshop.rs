@@ -20,6 +20,13 @@ fn stdout(command: &mut Command) -> String {
     String::from_utf8(stdout).unwrap()
 }
 
+/// Only a change of play may change this count.
+#[test]
+fn bench_counts_the_pinned_nodes() {
+    let report: Value = serde_json::from_str(&stdout(&mut kado("bench --json"))).unwrap();
+    assert_eq!(report["nodes"], 545_962);
+}
+
 #[test]
 fn bench_counts_the_same_nodes_on_every_kernel() {
     let counts = Simd::available().into_iter().map(|simd| {
