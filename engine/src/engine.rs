@@ -8,9 +8,10 @@ use kado_rules::{Move, Placement, Position};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use crate::play::mirror;
 use crate::search::{Rated, Search};
 use crate::solver::Solver;
-use crate::{Budget, Level, Network, mirror};
+use crate::{Budget, Level, Network};
 
 /// How to set up an [`Engine`]. Write `..Options::default()` for the fields that you leave alone.
 #[derive(Clone, Debug)]

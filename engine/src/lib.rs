@@ -18,39 +18,37 @@
 //! # Ok::<(), kado_rules::IllegalMove>(())
 //! ```
 
-mod analysis;
-mod appraiser;
-mod budget;
-mod choice;
-mod clock;
-mod effort;
 mod engine;
-mod flood;
-mod key;
-mod level;
-mod lines;
-mod mirror;
+mod hash;
+mod play;
 mod score;
-mod shortlists;
 pub mod solver;
+mod time;
 
+// The trainer's view of the engine's insides, which has no stable interface.
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub mod features;
+#[cfg(not(feature = "train"))]
+mod features;
+#[cfg(feature = "train")]
 #[doc(hidden)]
 pub mod network;
+#[cfg(not(feature = "train"))]
+mod network;
 #[doc(hidden)]
 pub mod search;
-#[doc(hidden)]
-pub mod survey;
 
-pub use analysis::{Analysis, Line};
-pub use budget::{Budget, Stop};
-pub use choice::{Choice, Stage};
-pub use clock::{Clock, Limits};
 pub use engine::{Engine, Options};
 pub use kado_book::Book;
-pub use level::Level;
 pub use network::Network;
 pub use network::file::NetworkError;
+pub use play::analysis::{Analysis, Line};
+pub use play::choice::{Choice, Stage};
+pub use play::level::Level;
 #[doc(hidden)]
 pub use score::Score;
 #[doc(hidden)]
 pub use search::Rated;
+pub use time::budget::{Budget, Stop};
+pub use time::clock::{Clock, Limits};

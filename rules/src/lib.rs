@@ -21,6 +21,7 @@ mod piece;
 mod placement;
 mod position;
 mod rule_set;
+mod shard;
 mod side;
 mod symmetry;
 
@@ -45,5 +46,7 @@ pub use piece::{Hand, Piece, Pieces};
 pub use placement::{Move, Placement};
 pub use position::{Position, Start};
 pub use rule_set::{Rules, UnknownRules};
+#[doc(hidden)]
+pub use shard::{BadShard, Shard};
 pub use side::{BySide, Side};
 pub use symmetry::Symmetry;

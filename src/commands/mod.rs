@@ -1,11 +1,11 @@
 //! The commands, a file each, in groups.
 
 mod book;
+mod dev;
 mod exact;
 mod player;
 mod study;
 mod tournament;
-mod workshop;
 
 use anyhow::bail;
 use clap::{Parser, Subcommand};
@@ -38,7 +38,7 @@ enum Command {
     #[command(flatten)]
     Book(book::Command),
     #[command(flatten)]
-    Workshop(workshop::Command),
+    Dev(dev::Command),
 }
 
 impl Cli {
@@ -53,7 +53,7 @@ impl Cli {
             Command::Study(command) => command.run(),
             Command::Exact(command) => command.run(),
             Command::Book(command) => command.run(),
-            Command::Workshop(command) => command.run(),
+            Command::Dev(command) => command.run(),
         }
     }
 }

@@ -12,8 +12,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use kado_arena::Shard;
 use kado_engine::network::file::Tensors;
+use kado_rules::Shard;
 
 use crate::games::{self, Turns};
 use crate::rounds::RoundReport;

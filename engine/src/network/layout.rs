@@ -3,8 +3,8 @@
 //! A name keeps its meaning for good. A later version may add names, or rows and columns at the
 //! end of a tensor; what an older file lacks is zero, which changes no result.
 
-use super::cell_features::{CELL_TABLES, PIECE_TABLES};
-use super::{inputs, move_features};
+use crate::features::cell_features::{CELL_TABLES, PIECE_TABLES};
+use crate::features::{inputs, move_features};
 
 /// The width of the evaluation's first layer.
 pub const FIRST: usize = 128;
@@ -50,7 +50,7 @@ impl Tensor {
         Self { name, rows, columns: 1, one: OUTPUT_ONE, limit: i16::MAX }
     }
 
-    pub(super) const fn policy(name: &'static str, rows: usize, columns: usize) -> Self {
+    pub(crate) const fn policy(name: &'static str, rows: usize, columns: usize) -> Self {
         Self { name, rows, columns, one: LOGIT_ONE, limit: 1023 }
     }
 }

@@ -1,15 +1,12 @@
 //! The learnt part of the engine: an evaluation and a move-ordering policy, in integers.
 
-pub mod cell_features;
+pub(crate) mod evaluator;
 pub mod file;
-pub mod inputs;
 mod layer;
 pub mod layout;
-pub mod move_features;
-mod packing;
 pub mod policy;
+mod policy_cache;
 pub mod ranking;
-mod terrain;
 pub mod value;
 
 use std::fmt;

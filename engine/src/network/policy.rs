@@ -10,13 +10,13 @@ use kado_rules::stencil::{each_piece, each_shape};
 use kado_rules::{CellSet, Hand, Piece, Placement};
 use seq_macro::seq;
 
-use super::cell_features::{CELL_TABLES, CellRows, PIECE_TABLES, cell_rows, piece_rows};
 use super::file::Tensors;
 use super::layer::{Layer, weighted_sum};
 use super::layout::{self, ACTIVATION_ONE, LOGIT_ONE, OUTPUT_ONE, SECOND_LOOK};
-use super::move_features::{self, Before};
-use super::ranking::{LEADERS, Ranking};
-use crate::survey::{Outlook, Survey, Zone};
+use super::ranking::{Ranking, TOP_MOVES};
+use crate::features::cell_features::{CELL_TABLES, CellRows, PIECE_TABLES, cell_rows, piece_rows};
+use crate::features::move_features::{self, Before};
+use crate::features::survey::{Outlook, Survey, Zone};
 
 /// A cell's three weights take four places, and the board has three spare rows and cells on
 /// each side, so that any footprint at any anchor is in range.
@@ -153,15 +153,15 @@ impl Policy {
 
     #[inline(always)]
     fn look_again<K: Kernel>(&self, kernel: K, survey: &Survey, ranking: &mut Ranking) {
-        let leaders = ranking.pick_leaders();
-        let mut features = [[[0; 4]; move_features::QUADS]; LEADERS];
-        Before::new(kernel, survey).describe(leaders.iter(), &mut features);
-        let mut corrections = [0; LEADERS];
-        for (correction, features) in corrections[..leaders.len()].iter_mut().zip(&features) {
+        let top_moves = ranking.pick_top_moves();
+        let mut features = [[[0; 4]; move_features::QUADS]; TOP_MOVES];
+        Before::new(kernel, survey).describe(top_moves.iter(), &mut features);
+        let mut corrections = [0; TOP_MOVES];
+        for (correction, features) in corrections[..top_moves.len()].iter_mut().zip(&features) {
             let sum = weighted_sum(&self.look.forward(kernel, features, 0, 0), &self.look_output);
             *correction = sum / (ACTIVATION_ONE * OUTPUT_ONE / LOGIT_ONE);
         }
-        ranking.correct_leaders(&corrections);
+        ranking.correct_top_moves(&corrections);
     }
 }
 

@@ -9,9 +9,9 @@ use kado_rules::{Cell, Placement};
 use super::layout::LOGIT_ONE;
 
 /// The most placements that get a second look.
-pub const LEADERS: usize = 16;
+pub const TOP_MOVES: usize = 16;
 /// A placement that is further than this behind the first is no leader.
-pub const LEADERS_GAP: i32 = 7 * LOGIT_ONE;
+pub const TOP_MOVES_GAP: i32 = 7 * LOGIT_ONE;
 
 /// Every placement there is: the bound on the legal ones.
 const PLACEMENTS: usize = 13_729;
@@ -23,13 +23,13 @@ const MOST_LOGIT: i32 = (1 << (30 - PLACEMENT_BITS)) - 1;
 
 /// The keys of the leading placements, best first, and then as many of [`NONE`] as it takes.
 #[derive(Clone, Copy, Debug)]
-pub struct Leaders(pub(crate) [i32; LEADERS]);
+pub struct TopMoves(pub(crate) [i32; TOP_MOVES]);
 
-impl Leaders {
+impl TopMoves {
     /// The placements with their logits.
     #[inline(always)]
     pub(crate) fn iter(self) -> BestFirst<'static> {
-        BestFirst { leaders: self.0.into_iter(), rest: &[], below: NONE }
+        BestFirst { top_moves: self.0.into_iter(), rest: &[], below: NONE }
     }
 
     #[inline(always)]
@@ -42,14 +42,14 @@ impl Leaders {
 pub struct Ranking {
     /// As they were before the second look.
     keys: ArrayVec<i32, PLACEMENTS>,
-    leaders: Leaders,
+    top_moves: TopMoves,
     /// The least of `keys` that leads.
-    last_leader: i32,
+    last_top_move: i32,
 }
 
 impl Default for Ranking {
     fn default() -> Self {
-        Self { keys: ArrayVec::new(), leaders: Leaders([NONE; LEADERS]), last_leader: NONE }
+        Self { keys: ArrayVec::new(), top_moves: TopMoves([NONE; TOP_MOVES]), last_top_move: NONE }
     }
 }
 
@@ -64,26 +64,26 @@ impl Ranking {
         self.keys.push(logit << PLACEMENT_BITS | (shape.index() << 8 | anchor.index()) as i32);
     }
 
-    /// Finds the leaders among the placements that were pushed.
+    /// Finds the top moves among the placements that were pushed.
     #[inline(always)]
-    pub(super) fn pick_leaders(&mut self) -> Leaders {
-        (self.leaders, self.last_leader) = (Leaders([NONE; LEADERS]), i32::MAX);
+    pub(super) fn pick_top_moves(&mut self) -> TopMoves {
+        (self.top_moves, self.last_top_move) = (TopMoves([NONE; TOP_MOVES]), i32::MAX);
         let mut least = NONE;
-        for leader in &mut self.leaders.0 {
-            let key = greatest_below(&self.keys, self.last_leader);
+        for leader in &mut self.top_moves.0 {
+            let key = greatest_below(&self.keys, self.last_top_move);
             if key == NONE || key >> PLACEMENT_BITS < least {
                 break;
             }
-            least = least.max((key >> PLACEMENT_BITS) - LEADERS_GAP);
-            (*leader, self.last_leader) = (key, key);
+            least = least.max((key >> PLACEMENT_BITS) - TOP_MOVES_GAP);
+            (*leader, self.last_top_move) = (key, key);
         }
-        self.leaders
+        self.top_moves
     }
 
     /// Adds to the logit of each leader, and puts them in order again.
     #[inline(always)]
-    pub(super) fn correct_leaders(&mut self, corrections: &[i32; LEADERS]) {
-        let mut keys = self.leaders.0;
+    pub(super) fn correct_top_moves(&mut self, corrections: &[i32; TOP_MOVES]) {
+        let mut keys = self.top_moves.0;
         for (key, correction) in keys.iter_mut().zip(corrections) {
             let logit = ((*key >> PLACEMENT_BITS) + correction).clamp(-MOST_LOGIT, MOST_LOGIT);
             let corrected = logit << PLACEMENT_BITS | *key & ((1 << PLACEMENT_BITS) - 1);
@@ -91,35 +91,35 @@ impl Ranking {
         }
         // Counting the greater keys sorts without a branch. The places that it skips hold `NONE`.
         for key in keys {
-            self.leaders.0[keys.iter().filter(|&&other| other > key).count()] = key;
+            self.top_moves.0[keys.iter().filter(|&&other| other > key).count()] = key;
         }
     }
 
     /// The placements that had a second look.
     #[inline(always)]
-    pub const fn leaders(&self) -> Leaders {
-        self.leaders
+    pub const fn top_moves(&self) -> TopMoves {
+        self.top_moves
     }
 
     /// All the placements with their logits, best first.
     pub fn sorted(&self) -> impl Iterator<Item = (Placement, i32)> {
-        let rest = self.keys.iter().copied().filter(|&key| key < self.last_leader);
-        let mut keys: Vec<i32> = rest.chain(self.leaders.0).collect();
+        let rest = self.keys.iter().copied().filter(|&key| key < self.last_top_move);
+        let mut keys: Vec<i32> = rest.chain(self.top_moves.0).collect();
         keys.sort_unstable();
         keys.into_iter().rev().filter_map(decode)
     }
 
-    /// The leaders and then the other placements, with their logits, best first. Each step scans
+    /// The top moves and then the other placements, with their logits, best first. Each step scans
     /// them all, which beats sorting for the few that a node wants.
     #[inline(always)]
     pub fn best_first(&self) -> BestFirst<'_> {
-        BestFirst { rest: &self.keys, below: self.last_leader, ..self.leaders.iter() }
+        BestFirst { rest: &self.keys, below: self.last_top_move, ..self.top_moves.iter() }
     }
 }
 
 /// See [`Ranking::best_first`].
 pub struct BestFirst<'a> {
-    leaders: std::array::IntoIter<i32, LEADERS>,
+    top_moves: std::array::IntoIter<i32, TOP_MOVES>,
     rest: &'a [i32],
     below: i32,
 }
@@ -129,7 +129,7 @@ impl Iterator for BestFirst<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(Placement, i32)> {
-        if let Some(leader) = self.leaders.next().and_then(decode) {
+        if let Some(leader) = self.top_moves.next().and_then(decode) {
             return Some(leader);
         }
         self.below = greatest_below(self.rest, self.below);
@@ -160,18 +160,18 @@ mod tests {
 
     #[test]
     fn corrected_leaders_come_first_and_no_placement_is_lost() {
-        for (count, step) in [(0, 1), (1, 1), (5, 1), (40, 1), (40, LEADERS_GAP / 4)] {
+        for (count, step) in [(0, 1), (1, 1), (5, 1), (40, 1), (40, TOP_MOVES_GAP / 4)] {
             let placements: Vec<Placement> = Placement::all().take(count).collect();
             let mut ranking = Ranking::default();
             for (i, placement) in (0..).zip(&placements) {
                 ranking.push(placement.shape(), placement.anchor(), 9 - i * step);
             }
-            let leaders = ranking.pick_leaders().len();
-            assert_eq!(leaders, count.min(if step == 1 { LEADERS } else { 5 }));
-            ranking.correct_leaders(&std::array::from_fn(|i| 2 * step * i as i32));
+            let top_moves = ranking.pick_top_moves().len();
+            assert_eq!(top_moves, count.min(if step == 1 { TOP_MOVES } else { 5 }));
+            ranking.correct_top_moves(&std::array::from_fn(|i| 2 * step * i as i32));
 
             let mut expected = placements;
-            expected[..leaders].reverse();
+            expected[..top_moves].reverse();
             assert!(ranking.best_first().map(|(placement, _)| placement).eq(expected));
             assert!(ranking.sorted().eq(ranking.best_first()));
         }

@@ -4,11 +4,11 @@ use kado_rules::Position;
 use kado_rules::simd::Kernel;
 
 use super::file::Tensors;
-use super::inputs::{self, Inputs};
 use super::layer::{Layer, weighted_sum};
 use super::layout::{self, ACTIVATION_ONE, FIRST, OUTPUT_ONE, SECOND};
 use crate::Score;
-use crate::survey::Survey;
+use crate::features::inputs::{self, Inputs};
+use crate::features::survey::Survey;
 
 /// The weights of the evaluation.
 pub struct Value {

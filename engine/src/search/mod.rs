@@ -1,9 +1,9 @@
 //! Selective alpha-beta search on the network's evaluation.
 
-mod cues;
-mod experience;
+mod history;
+mod history_keys;
+mod move_picker;
 mod node;
-mod prospects;
 mod root;
 mod searcher;
 mod table;
@@ -22,7 +22,7 @@ use table::Table;
 use tuning::PLY;
 pub use tuning::Tuning;
 
-use crate::appraiser::Appraiser;
+use crate::network::evaluator::Evaluator;
 use crate::network::layout::LOGIT_ONE;
 use crate::{Budget, Network, Score, Stop};
 
@@ -138,13 +138,13 @@ pub struct Search {
 impl Search {
     /// A search on `threads` threads, with a table of `table_bytes`.
     pub fn new(network: &Arc<Network>, table_bytes: usize, threads: usize) -> Self {
-        let appraiser = Appraiser::new(Arc::clone(network));
+        let evaluator = Evaluator::new(Arc::clone(network));
         Self {
             tuning: Tuning::default(),
             simd: Simd::selected(),
             table: Table::new(table_bytes),
-            helpers: (1..threads).map(|_| Worker::new(appraiser.colleague())).collect(),
-            worker: Worker::new(appraiser),
+            helpers: (1..threads).map(|_| Worker::new(evaluator.for_another_thread())).collect(),
+            worker: Worker::new(evaluator),
         }
     }
 
@@ -158,13 +158,13 @@ impl Search {
 
     /// The worth of `position` to the side to move, without search.
     pub fn evaluate(&mut self, position: &Position) -> Score {
-        with_kernel!(self.simd, |kernel| self.worker.appraiser.evaluate(kernel, position)).score()
+        with_kernel!(self.simd, |kernel| self.worker.evaluator.evaluate(kernel, position)).score()
     }
 
     /// The root for choosing the best of all the moves of `position`, which must be unfinished.
     pub fn root(&mut self, position: &Position) -> Root {
         let ranking =
-            with_kernel!(self.simd, |kernel| self.worker.appraiser.rank(kernel, position));
+            with_kernel!(self.simd, |kernel| self.worker.evaluator.rank(kernel, position));
         let candidates =
             ranking.sorted().map(|(placement, promise)| Candidate { placement, promise });
         Root { position: *position, candidates: candidates.collect(), lines: 1 }
@@ -188,7 +188,8 @@ impl Search {
         progress
     }
 
-    /// Helpers search the same root, out of step, and help only through the table and the shortlists.
+    /// Helpers search the same root, out of step, and help only through the table and the
+    /// policy cache.
     fn run_threads<K: Kernel>(
         &mut self,
         kernel: K,

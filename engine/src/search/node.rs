@@ -3,7 +3,7 @@
 use kado_rules::simd::Kernel;
 use kado_rules::{Move, Position};
 
-use crate::key::Key;
+use crate::hash::key::Key;
 
 /// A position, and how the search came to it.
 #[derive(Clone, Copy, Debug)]

@@ -10,7 +10,7 @@ use super::searcher::{Searcher, Spent, Window};
 use super::tuning::PLY;
 use super::{Candidate, Progress, Rated, Root};
 use crate::Score;
-use crate::key::Key;
+use crate::hash::key::Key;
 
 /// No game has more placements to come.
 const MAX_DEPTH: i32 = 42 * PLY;

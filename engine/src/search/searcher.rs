@@ -3,12 +3,12 @@
 use kado_rules::Move;
 use kado_rules::simd::Kernel;
 
-use super::cues::{PositionCues, position_cues};
-use super::experience::Experience;
+use super::history::Experience;
+use super::history_keys::{PositionCues, position_cues};
 use super::node::Node;
 use super::table::{Bound, Entry, Table};
 use super::tuning::{PLY, Tuning};
-use crate::appraiser::{Appraisal, Appraiser};
+use crate::network::evaluator::{Evaluation, Evaluator};
 use crate::{Budget, Score};
 
 /// The budget ran out, and the score of the node is unknown.
@@ -43,13 +43,13 @@ const VISITS_PER_POLL: u32 = 16;
 
 /// What a thread keeps from one search to the next.
 pub struct Worker {
-    pub appraiser: Appraiser,
+    pub evaluator: Evaluator,
     pub experience: Experience,
 }
 
 impl Worker {
-    pub fn new(appraiser: Appraiser) -> Self {
-        Self { appraiser, experience: Experience::new() }
+    pub fn new(evaluator: Evaluator) -> Self {
+        Self { evaluator, experience: Experience::new() }
     }
 }
 
@@ -58,7 +58,7 @@ pub struct Searcher<'a, K> {
     pub kernel: K,
     pub table: &'a Table,
     pub tuning: &'a Tuning,
-    pub appraiser: &'a mut Appraiser,
+    pub evaluator: &'a mut Evaluator,
     pub experience: &'a mut Experience,
     budget: &'a Budget,
     /// The calls of the network: to evaluate a position, or to rank its moves.
@@ -71,10 +71,10 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         kernel: K,
         table: &'a Table,
         tuning: &'a Tuning,
-        Worker { appraiser, experience }: &'a mut Worker,
+        Worker { evaluator, experience }: &'a mut Worker,
         budget: &'a Budget,
     ) -> Self {
-        Self { kernel, table, tuning, appraiser, experience, budget, nodes: 0, visits: 0 }
+        Self { kernel, table, tuning, evaluator, experience, budget, nodes: 0, visits: 0 }
     }
 
     /// The score of `node`, or a bound on it if that lies outside the window.
@@ -134,9 +134,9 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             return Err(Spent);
         }
         self.nodes += 1;
-        let (score, bound, depth) = match self.appraiser.evaluate(self.kernel, &node.position) {
-            Appraisal::Finished(score) => (score, Bound::Exact, Entry::FINISHED),
-            Appraisal::Estimate(score) => (score + self.tuning.tempo, Bound::None, 0),
+        let (score, bound, depth) = match self.evaluator.evaluate(self.kernel, &node.position) {
+            Evaluation::Finished(score) => (score, Bound::Exact, Entry::FINISHED),
+            Evaluation::Estimate(score) => (score + self.tuning.tempo, Bound::None, 0),
         };
         let entry = Entry { evaluation: score, score, bound, depth, best: None };
         self.table.put(node.key, entry);

@@ -6,8 +6,8 @@ use kado_rules::{Move, Placement};
 
 use super::tuning::PLY;
 use crate::Score;
-use crate::key::Key;
-use crate::lines::Lines;
+use crate::hash::cache_lines::CacheLines;
+use crate::hash::key::Key;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +86,7 @@ type Slot = [AtomicU64; 2];
 /// A table of fixed size.
 pub struct Table {
     /// A bucket of four slots each.
-    lines: Lines,
+    lines: CacheLines,
     search: u16,
     /// Slots that were written before this search count as empty.
     oldest: u16,
@@ -95,7 +95,7 @@ pub struct Table {
 impl Table {
     /// A table of about this many bytes, or smaller if memory is short.
     pub fn new(bytes: usize) -> Self {
-        Self { lines: Lines::new(bytes), search: 1, oldest: 1 }
+        Self { lines: CacheLines::new(bytes), search: 1, oldest: 1 }
     }
 
     /// Forgets everything, without touching the memory.

@@ -6,7 +6,7 @@ use kado_rules::{Position, with_kernel};
 use super::Goal;
 use super::node::Node;
 use crate::Network;
-use crate::survey::Survey;
+use crate::features::survey::Survey;
 
 /// How many measures of a position the model has.
 pub const COST_FEATURES: usize = 6;

@@ -65,14 +65,14 @@ impl Adviser {
         if asks_network {
             self.add_policy(kernel, test.position, moves);
         }
-        let leaders = if breadth < LOOK_AHEAD_FROM {
+        let top_moves = if breadth < LOOK_AHEAD_FROM {
             0
         } else {
             (3 + breadth.saturating_sub(40) / 4).min(moves.len())
         };
         let pays = |&&least: &&usize| breadth >= least && test.role != Role::LikelyNo;
         let depth = DEEPER_FROM.iter().take_while(pays).count();
-        for index in 0..leaders {
+        for index in 0..top_moves {
             bring_best_forward(&mut moves[index..]);
             let Candidate { placement, promise } = &mut moves[index];
             *promise += PICKED + child_promise(&node.after(kernel, *placement));
@@ -89,7 +89,7 @@ impl Adviser {
 
     #[inline(always)]
     fn add_policy<K: Kernel>(&mut self, kernel: K, position: &Position, moves: &mut [Candidate]) {
-        for (placement, logit) in self.scout.leaders(kernel, position).iter() {
+        for (placement, logit) in self.scout.top_moves(kernel, position).iter() {
             if let Some(candidate) = moves.iter_mut().find(|it| it.placement == placement) {
                 candidate.promise += PICKED + 25 * logit / LOGIT_ONE;
             }

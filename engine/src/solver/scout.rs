@@ -6,29 +6,29 @@ use arrayvec::ArrayVec;
 use kado_rules::simd::Kernel;
 use kado_rules::{Placement, Position};
 
-use crate::appraiser::Appraiser;
-use crate::key::Key;
-use crate::network::ranking::Leaders;
+use crate::hash::key::Key;
+use crate::network::evaluator::Evaluator;
+use crate::network::ranking::TopMoves;
 use crate::{Budget, Network, Score};
 
 /// How many of the policy's moves the search follows.
 const WIDTH: usize = 3;
 
 pub(super) struct Scout {
-    appraiser: Appraiser,
+    evaluator: Evaluator,
     /// How often the network was asked since the count was last taken.
     pub questions: u64,
 }
 
 impl Scout {
     pub fn new(network: &Arc<Network>) -> Self {
-        Self { appraiser: Appraiser::new(Arc::clone(network)), questions: 0 }
+        Self { evaluator: Evaluator::new(Arc::clone(network)), questions: 0 }
     }
 
     #[inline(always)]
-    pub fn leaders<K: Kernel>(&mut self, kernel: K, position: &Position) -> Leaders {
+    pub fn top_moves<K: Kernel>(&mut self, kernel: K, position: &Position) -> TopMoves {
         self.questions += 1;
-        self.appraiser.leaders(kernel, position, Key::of(position))
+        self.evaluator.top_moves(kernel, position, Key::of(position))
     }
 
     /// The score of `position` at `depth`, as far as it lies between the two given. Once the time is
@@ -46,11 +46,12 @@ impl Scout {
             || {
                 let mut moves = ArrayVec::<Placement, WIDTH>::new();
                 if depth > 0 && !budget.is_spent(0) {
-                    moves.extend(self.leaders(kernel, position).iter().take(WIDTH).map(|it| it.0));
+                    moves
+                        .extend(self.top_moves(kernel, position).iter().take(WIDTH).map(|it| it.0));
                 }
                 if moves.is_empty() {
                     self.questions += 1;
-                    return self.appraiser.evaluate(kernel, position).score();
+                    return self.evaluator.evaluate(kernel, position).score();
                 }
                 for placement in moves {
                     let child = position.after_on(kernel, placement.into());

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::key::Key;
-use crate::lines::Lines;
+use crate::hash::cache_lines::CacheLines;
 
 /// The first word of an entry holds 32 bits of the caller's, then the work, then the era.
 const WORK_SHIFT: u32 = 32;
@@ -14,7 +14,7 @@ const ERA_SHIFT: u32 = 40;
 /// others, so that an entry torn by two writers matches no key.
 pub(super) struct Table<const WORDS: usize> {
     /// A bucket each.
-    lines: Lines,
+    lines: CacheLines,
     /// Entries of earlier eras count as empty.
     era: u64,
 }
@@ -22,7 +22,7 @@ pub(super) struct Table<const WORDS: usize> {
 impl<const WORDS: usize> Table<WORDS> {
     /// A table of `bytes`, or of as many as the system grants.
     pub fn new(bytes: usize) -> Self {
-        Self { lines: Lines::new(bytes), era: 1 }
+        Self { lines: CacheLines::new(bytes), era: 1 }
     }
 
     pub fn clear(&mut self) {

@@ -1,13 +1,13 @@
 //! The policy in real numbers, with its gradient: a softmax over the legal placements.
 //!
-//! The tables are fitted as if there were no second look, so that they pick the right leaders.
+//! The tables are fitted as if there were no second look, so that they pick the right top moves.
 
-use kado_engine::network::cell_features::{
+use kado_engine::features::cell_features::{
     CELL_TABLES, CellRows, PIECE_TABLES, cell_rows, piece_rows,
 };
+use kado_engine::features::survey::Survey;
 use kado_engine::network::file::Tensors;
 use kado_engine::network::policy::{Footprint, SLOTS, cells_in_play, first_slot};
-use kado_engine::survey::Survey;
 use kado_rules::shape::Shape;
 use kado_rules::simd::{Kernel, Portable, Simd};
 use kado_rules::{Piece, Placement, with_kernel};
@@ -15,7 +15,7 @@ use kado_rules::{Piece, Placement, with_kernel};
 use super::Learner;
 use super::optimiser::Step;
 use super::parameter::{Parameter, Source};
-use super::second_look::{Leaders, SecondLook};
+use super::second_look::{SecondLook, TopMoves};
 use crate::samples::Sample;
 
 /// Placements less likely than this add nothing to the gradient that is worth its time.
@@ -49,9 +49,10 @@ impl PolicyModel {
 
     /// The legal placements of the sample's position, with their probabilities.
     pub fn probabilities(&mut self, sample: &Sample) -> Vec<(Placement, f32)> {
-        let (mut placements, mut leaders) = (self.forward(sample), Leaders::default());
-        leaders.add(&self.survey, &mut placements, sample.best);
-        for ((_, logit), correction) in placements.iter_mut().zip(self.look.corrections(&leaders)) {
+        let (mut placements, mut top_moves) = (self.forward(sample), TopMoves::default());
+        top_moves.add(&self.survey, &mut placements, sample.best);
+        for ((_, logit), correction) in placements.iter_mut().zip(self.look.corrections(&top_moves))
+        {
             *logit += correction;
         }
         softmax(&mut placements);
@@ -172,16 +173,16 @@ impl Learner for PolicyModel {
     }
 
     fn learn(&mut self, batch: &[Sample], number: usize, learning_rate: f32) {
-        let mut leaders = Leaders::default();
+        let mut top_moves = TopMoves::default();
         for sample in batch {
             if let Some(best) = sample.best.placement() {
                 let mut placements = self.forward(sample);
-                leaders.add(&self.survey, &mut placements, sample.best);
+                top_moves.add(&self.survey, &mut placements, sample.best);
                 softmax(&mut placements);
                 self.backward(&placements, best);
             }
         }
-        self.look.learn(&leaders, Step { number, learning_rate, epsilon: 1e-4 });
+        self.look.learn(&top_moves, Step { number, learning_rate, epsilon: 1e-4 });
         // Most rows are seldom seen. The large epsilon keeps one sample from moving them far.
         let step = Step { number, learning_rate, epsilon: 0.1 };
         for parameter in self.cells.iter_mut().chain(&mut self.pieces) {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use kado_engine::features::move_features::{Before, Features, QUADS};
+use kado_engine::features::survey::Survey;
 use kado_engine::network::layout::{self, LOGIT_ONE};
-use kado_engine::network::move_features::{Before, Features, QUADS};
-use kado_engine::network::ranking::{LEADERS, LEADERS_GAP};
-use kado_engine::survey::Survey;
+use kado_engine::network::ranking::{TOP_MOVES, TOP_MOVES_GAP};
 use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Placement, with_kernel};
 use ndarray::Array2;
@@ -14,41 +14,41 @@ use super::layer::{Layer, real};
 use super::optimiser::Step;
 use super::parameter::{Parameter, Source};
 
-/// The leaders of a batch of positions, end to end.
+/// The top moves of a batch of positions, end to end.
 #[derive(Debug, Default)]
-pub struct Leaders {
+pub struct TopMoves {
     features: Vec<Features>,
     /// From the tables, less that of the position's first leader.
     logits: Vec<f32>,
     is_best: Vec<bool>,
-    /// Where each position's leaders are, and the odds of all its other placements together.
+    /// Where each position's top moves are, and the odds of all its other placements together.
     positions: Vec<(Range<usize>, f32)>,
 }
 
-impl Leaders {
-    /// Adds the surveyed position, and brings its leaders to the front of `placements`, in order.
+impl TopMoves {
+    /// Adds the surveyed position, and brings its top moves to the front of `placements`, in order.
     pub fn add(&mut self, survey: &Survey, placements: &mut [(Placement, f32)], best: Move) {
         let better =
             |a: &(Placement, f32), b: &(Placement, f32)| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0));
-        if placements.len() > LEADERS {
-            placements.select_nth_unstable_by(LEADERS, better);
+        if placements.len() > TOP_MOVES {
+            placements.select_nth_unstable_by(TOP_MOVES, better);
         }
-        let count = placements.len().min(LEADERS);
+        let count = placements.len().min(TOP_MOVES);
         placements[..count].sort_unstable_by(better);
         let Some(&(_, most)) = placements.first() else { return };
         let gap = |logit: f32| ((most - logit) * LOGIT_ONE as f32) as i32;
-        let count = placements[..count].partition_point(|&(_, logit)| gap(logit) <= LEADERS_GAP);
-        let (leaders, others) = placements.split_at(count);
+        let count = placements[..count].partition_point(|&(_, logit)| gap(logit) <= TOP_MOVES_GAP);
+        let (top_moves, others) = placements.split_at(count);
 
         let first = self.features.len();
         self.features.resize(first + count, [[0; 4]; QUADS]);
-        let ranked = leaders.iter().map(|&(placement, logit)| (placement, -gap(logit)));
+        let ranked = top_moves.iter().map(|&(placement, logit)| (placement, -gap(logit)));
         with_kernel!(Simd::selected(), |kernel| kernel.outlined(
             #[inline(always)]
             || Before::new(kernel, survey).describe(ranked, &mut self.features[first..])
         ));
-        self.logits.extend(leaders.iter().map(|&(_, logit)| logit - most));
-        self.is_best.extend(leaders.iter().map(|&(placement, _)| best == placement.into()));
+        self.logits.extend(top_moves.iter().map(|&(_, logit)| logit - most));
+        self.is_best.extend(top_moves.iter().map(|&(placement, _)| best == placement.into()));
         let others = others.iter().map(|&(_, logit)| logit - most).filter(|&logit| logit > -12.0);
         self.positions.push((first..first + count, others.map(f32::exp).sum()));
     }
@@ -79,24 +79,24 @@ impl SecondLook {
     }
 
     /// What it adds to each leader's logit.
-    pub fn corrections(&self, leaders: &Leaders) -> Array2<f32> {
-        self.layer.forward(&leaders.inputs()).dot(&self.output.rounded)
+    pub fn corrections(&self, top_moves: &TopMoves) -> Array2<f32> {
+        self.layer.forward(&top_moves.inputs()).dot(&self.output.rounded)
     }
 
     /// Takes a step against the cross-entropy over all the placements.
-    pub fn learn(&mut self, leaders: &Leaders, step: Step) {
-        let inputs = leaders.inputs();
+    pub fn learn(&mut self, top_moves: &TopMoves, step: Step) {
+        let inputs = top_moves.inputs();
         let activations = self.layer.forward(&inputs);
         let mut slopes = activations.dot(&self.output.rounded);
-        for (rows, others) in &leaders.positions {
+        for (rows, others) in &top_moves.positions {
             let mut total = *others;
             for row in rows.clone() {
                 slopes[(row, 0)] =
-                    (leaders.logits[row] + slopes[(row, 0)]).clamp(-50.0, 50.0).exp();
+                    (top_moves.logits[row] + slopes[(row, 0)]).clamp(-50.0, 50.0).exp();
                 total += slopes[(row, 0)];
             }
             for row in rows.clone() {
-                slopes[(row, 0)] = slopes[(row, 0)] / total - f32::from(leaders.is_best[row]);
+                slopes[(row, 0)] = slopes[(row, 0)] / total - f32::from(top_moves.is_best[row]);
             }
         }
         self.output.gradient = activations.t().dot(&slopes);

@@ -1,9 +1,9 @@
 //! The evaluation in real numbers, with its gradient.
 
+use kado_engine::features::inputs::{Inputs, QUADS};
+use kado_engine::features::survey::Survey;
 use kado_engine::network::file::Tensors;
-use kado_engine::network::inputs::{Inputs, QUADS};
 use kado_engine::network::layout::{self, INPUT_GROUPS};
-use kado_engine::survey::Survey;
 use kado_rules::simd::{Kernel, Simd};
 use kado_rules::with_kernel;
 use ndarray::Array2;

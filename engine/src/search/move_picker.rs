@@ -4,11 +4,11 @@ use arrayvec::ArrayVec;
 use kado_rules::Placement;
 use kado_rules::simd::Kernel;
 
-use super::cues::Setting;
+use super::history_keys::Setting;
 use super::node::Node;
 use super::searcher::{Searcher, Spent, Window};
 use crate::Score;
-use crate::network::ranking::LEADERS;
+use crate::network::ranking::TOP_MOVES;
 
 /// No node below the root looks at more moves than this.
 const MAX_WIDTH: usize = 96;
@@ -63,14 +63,14 @@ impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     fn most_promising(&mut self, node: &Node, width: usize) -> ArrayVec<Prospect, MAX_WIDTH> {
         self.nodes += 1;
-        let mut ranking = if width <= LEADERS {
-            self.appraiser.leaders(self.kernel, &node.position, node.key).iter()
+        let mut ranking = if width <= TOP_MOVES {
+            self.evaluator.top_moves(self.kernel, &node.position, node.key).iter()
         } else {
-            self.appraiser.rank(self.kernel, &node.position).best_first()
+            self.evaluator.rank(self.kernel, &node.position).best_first()
         };
         let (setting, mut most) = (Setting::of(node), None);
         let mut prospects = ArrayVec::new();
-        for _ in 0..width.max(LEADERS) {
+        for _ in 0..width.max(TOP_MOVES) {
             let Some((placement, logit)) = ranking.next() else { break };
             let logit = logit - *most.get_or_insert(logit);
             let forecast = self.experience.moves.forecast(setting.cues(placement));

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
-use kado_arena::Shard;
 use kado_engine::network::file::Tensors;
+use kado_rules::Shard;
 use kado_train::{Event, Plan, RoundReport, Training};
 
 use super::threads_or_all_cores;

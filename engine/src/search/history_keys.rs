@@ -1,10 +1,10 @@
 //! The *cues* of a position or a move: hashes of what lies nearby or came just before. Where cues
-//! recur, so do the network's errors, which [`Experience`](super::experience::Experience) learns.
+//! recur, so do the network's errors, which [`Experience`](super::history::Experience) learns.
 
 use kado_rules::{Move, Placement, Side};
 
 use super::node::Node;
-use crate::key::{ODD, fold};
+use crate::hash::key::{ODD, fold};
 
 /// See [`position_cues`].
 pub type PositionCues = [u32; 6];

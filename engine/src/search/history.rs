@@ -2,7 +2,7 @@
 //!
 //! A game is a sum of local fights, and most of them stay as they are throughout a search. So the
 //! network makes the same few mistakes in thousands of positions. Each of a position's or a
-//! move's [cues](super::cues) picks a weight, the weights add up to a forecast of the network's
+//! move's [cues](super::history_keys) picks a weight, the weights add up to a forecast of the network's
 //! error, and each error that is seen moves them.
 
 /// The weights of a table: 256 KiB, so that both stay in the cache beside the network.

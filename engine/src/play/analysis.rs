@@ -6,9 +6,9 @@ use std::time::Instant;
 use kado_book::BookMove;
 use kado_rules::{Move, Position};
 
-use crate::effort::Effort;
 use crate::search::Progress;
 use crate::solver::{self, Goal};
+use crate::time::effort::Effort;
 use crate::{Engine, Limits, Stop};
 
 /// One move of an [`Analysis`].

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use kado_rules::{Move, Position};
 
-use crate::effort::Effort;
+use crate::play::mirror;
 use crate::search::Root;
 use crate::solver::{self, Goal};
-use crate::{Budget, Engine, Level, Limits, Stop, mirror};
+use crate::time::effort::Effort;
+use crate::{Budget, Engine, Level, Limits, Stop};
 
 /// The part of the engine that decided a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,12 @@
-//! The sets of cells that the evaluation counts, beyond the zones of a [`Survey`](crate::survey::Survey).
+//! The sets of cells that the evaluation counts, beyond the zones of a [`Survey`](crate::features::survey::Survey).
 //!
 //! Each function gives one side's share of one group of inputs, as fours of planes.
 
 use kado_rules::simd::{Kernel, Plane};
 use kado_rules::{Cell, CellSet};
 
-use crate::flood::{in_fours, in_threes, spread};
-use crate::survey::{Outlook, Zone};
+use crate::features::flood::{in_fours, in_threes, spread};
+use crate::features::survey::{Outlook, Zone};
 
 /// The cells by distance from the edge of the board: 0, 1, 2 or 3, and more.
 const RINGS: [CellSet; 4] = {

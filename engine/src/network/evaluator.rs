@@ -5,34 +5,34 @@ use std::sync::Arc;
 use kado_rules::Position;
 use kado_rules::simd::Kernel;
 
-use crate::key::Key;
+use super::policy_cache::PolicyCache;
+use crate::features::survey::Survey;
+use crate::hash::key::Key;
 use crate::network::policy::Worksheet;
-use crate::network::ranking::{Leaders, Ranking};
-use crate::shortlists::Shortlists;
-use crate::survey::Survey;
+use crate::network::ranking::{Ranking, TopMoves};
 use crate::{Network, Score};
 
 /// Evaluates positions and ranks their moves. It owns the scratch space for both, and surveys a
 /// position once when it is asked for both in a row.
-pub struct Appraiser {
+pub struct Evaluator {
     network: Arc<Network>,
     survey: Box<Survey>,
     surveyed: Option<Position>,
     sheet: Box<Worksheet>,
     ranking: Box<Ranking>,
-    shortlists: Arc<Shortlists>,
+    policy_cache: Arc<PolicyCache>,
 }
 
 /// What a look at one position finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Appraisal {
+pub enum Evaluation {
     /// The game is over, with this score.
     Finished(Score),
     /// The game goes on, and the network expects this score.
     Estimate(Score),
 }
 
-impl Appraisal {
+impl Evaluation {
     /// The score, of either kind.
     pub const fn score(self) -> Score {
         let (Self::Finished(score) | Self::Estimate(score)) = self;
@@ -40,38 +40,38 @@ impl Appraisal {
     }
 }
 
-impl Appraiser {
-    /// An appraiser that uses `network`.
+impl Evaluator {
+    /// An evaluator that uses `network`.
     pub fn new(network: Arc<Network>) -> Self {
-        Self::with_shortlists(network, Arc::new(Shortlists::new()))
+        Self::with_cache(network, Arc::new(PolicyCache::new()))
     }
 
-    /// An appraiser for another thread, which shares this one's memory of leaders.
-    pub fn colleague(&self) -> Self {
-        Self::with_shortlists(Arc::clone(&self.network), Arc::clone(&self.shortlists))
+    /// An evaluator for another thread, which shares this one's memory of top moves.
+    pub fn for_another_thread(&self) -> Self {
+        Self::with_cache(Arc::clone(&self.network), Arc::clone(&self.policy_cache))
     }
 
-    fn with_shortlists(network: Arc<Network>, shortlists: Arc<Shortlists>) -> Self {
+    fn with_cache(network: Arc<Network>, policy_cache: Arc<PolicyCache>) -> Self {
         Self {
             network,
             survey: Box::default(),
             surveyed: None,
             sheet: Box::default(),
             ranking: Box::default(),
-            shortlists,
+            policy_cache,
         }
     }
 
     /// The worth of `position` to the side to move, without search.
     #[inline(always)]
-    pub fn evaluate<K: Kernel>(&mut self, kernel: K, position: &Position) -> Appraisal {
+    pub fn evaluate<K: Kernel>(&mut self, kernel: K, position: &Position) -> Evaluation {
         self.survey.take(kernel, position);
         self.surveyed = Some(*position);
         let last_turn = position.passes() > 0 || self.survey.theirs.is_blocked();
         if position.is_called_off() || self.survey.ours.is_blocked() && last_turn {
-            Appraisal::Finished(Score::of_final(position.margin()))
+            Evaluation::Finished(Score::of_final(position.margin()))
         } else {
-            Appraisal::Estimate(self.network.value.evaluate(kernel, position, &self.survey))
+            Evaluation::Estimate(self.network.value.evaluate(kernel, position, &self.survey))
         }
     }
 
@@ -86,14 +86,14 @@ impl Appraiser {
         &self.ranking
     }
 
-    /// The leaders of [`Appraiser::rank`], from memory if the position was ranked lately.
+    /// The top moves of [`Evaluator::rank`], from memory if the position was ranked lately.
     #[inline(always)]
-    pub fn leaders<K: Kernel>(&mut self, kernel: K, position: &Position, key: Key) -> Leaders {
-        if let Some(leaders) = self.shortlists.get(key) {
-            return leaders;
+    pub fn top_moves<K: Kernel>(&mut self, kernel: K, position: &Position, key: Key) -> TopMoves {
+        if let Some(top_moves) = self.policy_cache.get(key) {
+            return top_moves;
         }
-        let leaders = self.rank(kernel, position).leaders();
-        self.shortlists.put(key, leaders);
-        leaders
+        let top_moves = self.rank(kernel, position).top_moves();
+        self.policy_cache.put(key, top_moves);
+        top_moves
     }
 }

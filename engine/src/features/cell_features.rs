@@ -4,8 +4,8 @@
 
 use kado_rules::{CellSet, Piece};
 
-use super::layout::Tensor;
-use crate::survey::{Outlook, Survey, Zone};
+use crate::features::survey::{Outlook, Survey, Zone};
+use crate::network::layout::Tensor;
 
 /// The tables whose rows add up to a cell's three weights: for being covered, for sharing an edge
 /// with the new piece, and for touching it only at a corner.

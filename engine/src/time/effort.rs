@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use kado_rules::Position;
 
-use crate::clock::Allowance;
+use crate::time::clock::Allowance;
 use crate::{Budget, Limits, Stop};
 
 /// Evaluations a second on one core of an ordinary machine, to compare time with nodes.

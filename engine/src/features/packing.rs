@@ -6,8 +6,8 @@ use kado_rules::simd::{Kernel, Plane};
 use kado_rules::stencil::{Stencil, each_shape, largest_piece};
 use kado_rules::{CellSet, Hand, Placement};
 
-use crate::flood::spread;
-use crate::survey::{Outlook, Zone};
+use crate::features::flood::spread;
+use crate::features::survey::{Outlook, Zone};
 
 /// How many fours [`pack`] gives.
 pub const PACKING_QUADS: usize = 2;

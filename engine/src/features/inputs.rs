@@ -5,10 +5,10 @@
 use kado_rules::Piece;
 use kado_rules::simd::Kernel;
 
-use super::layout::ACTIVATION_ONE;
 use super::packing::{PACKING_QUADS, pack};
 use super::terrain::{FRONTIER_QUADS, RING_QUADS, SPACE_QUADS, TEXTURE_QUADS, Terrain};
-use crate::survey::{Survey, Zone};
+use crate::features::survey::{Survey, Zone};
+use crate::network::layout::ACTIVATION_ONE;
 
 /// For each piece: that it is in hand, and its legal, safe and later chances.
 pub const PIECES: usize = 2 * Piece::COUNT;

@@ -6,8 +6,8 @@ use kado_rules::simd::{Kernel, Plane};
 
 use super::inputs::{SQUASHED, amplify};
 use super::packing::Ground;
-use crate::flood::{in_threes, spread};
-use crate::survey::{Outlook, Survey, Zone};
+use crate::features::flood::{in_threes, spread};
+use crate::features::survey::{Outlook, Survey, Zone};
 
 /// The fours of inputs for one placement.
 pub const QUADS: usize = GAINS.len();
@@ -84,17 +84,17 @@ impl<'a, K: Kernel> Before<'a, K> {
         Self { kernel, survey, us, them }
     }
 
-    /// Fills `features` for the `leaders`, which come with their logits, best first.
+    /// Fills `features` for the `top_moves`, which come with their logits, best first.
     #[inline(always)]
     pub fn describe(
         &self,
-        leaders: impl Iterator<Item = (Placement, i32)>,
+        top_moves: impl Iterator<Item = (Placement, i32)>,
         features: &mut [Features],
     ) {
         let Self { kernel, survey, us, them } = self;
         let sizes = kernel.counts([us.cover, them.cover, us.private, them.private]);
         let mut most = None;
-        for (rank, ((placement, logit), features)) in leaders.zip(features).enumerate() {
+        for (rank, ((placement, logit), features)) in top_moves.zip(features).enumerate() {
             let (piece, gap) = (placement.piece(), *most.get_or_insert(logit) - logit);
             let chances = survey.ours.chances[piece.index()];
             features[0] = [(gap / 4) as u8, survey.pieces_placed() as u8, piece.size(), rank as u8];

@@ -1,0 +1,9 @@
+//! What the network sees of a position. Nothing here knows of weights.
+
+pub mod cell_features;
+pub(crate) mod flood;
+pub mod inputs;
+pub mod move_features;
+mod packing;
+pub mod survey;
+mod terrain;
