@@ -4,7 +4,7 @@
 
 use kado_rules::{CellSet, Piece};
 
-use crate::features::survey::{Outlook, Survey, Zone};
+use crate::features::survey::{Area, Outlook, Survey};
 use crate::network::layout::Tensor;
 
 /// The tables whose rows add up to a cell's three weights: for being covered, for sharing an edge
@@ -101,7 +101,7 @@ pub fn cell_rows(survey: &Survey, rows: &mut CellRows) {
     theirs.pair(&blocking, &mut rows[8]);
 }
 
-/// The least level, in the low three bits of a state, of a cell in each zone.
+/// The least level, in the low three bits of a state, of a cell in each area.
 const ROOM: u8 = 1;
 const COVER: u8 = 4;
 const CORNER: u8 = 6;
@@ -134,19 +134,19 @@ impl Grid {
         grid
     }
 
-    /// Each cell's state, 0 to 15: a level that counts the nested zones that hold it, two more for
+    /// Each cell's state, 0 to 15: a level that counts the nested areas that hold it, two more for
     /// a corner, and 8 if it is private.
     #[inline(always)]
     fn states(side: &Outlook) -> Self {
         let [big, cover, near, far, room] =
-            [Zone::BigCover, Zone::Cover, Zone::Near, Zone::Far, Zone::Room]
-                .map(|zone| side.zone(zone));
-        let corners = side.zone(Zone::Corners);
+            [Area::BigCover, Area::Cover, Area::Near, Area::Far, Area::Room]
+                .map(|area| side.area(area));
+        let corners = side.area(Area::Corners);
         let planes: [CellSet; 4] = [
             (room - far) | (near - cover) | big,
             (far - cover) | corners,
             cover,
-            side.zone(Zone::Private),
+            side.area(Area::Private),
         ];
         let planes: [[u8; 32]; 4] =
             planes.map(|plane| bytemuck::cast(plane.words().map(u64::to_le)));

@@ -7,15 +7,15 @@ use kado_rules::simd::Kernel;
 
 use super::packing::{PACKING_QUADS, pack};
 use super::terrain::{FRONTIER_QUADS, RING_QUADS, SPACE_QUADS, TEXTURE_QUADS, Terrain};
-use crate::features::survey::{Survey, Zone};
+use crate::features::survey::{Area, Survey};
 use crate::network::layout::ACTIVATION_ONE;
 
 /// For each piece: that it is in hand, and its legal, safe and later chances.
 pub const PIECES: usize = 2 * Piece::COUNT;
 /// One input for each number of pieces on the board.
 pub const PHASE: usize = (2 * Piece::COUNT + 1).div_ceil(4);
-/// The size of each zone, and of the overlap of each of ours with each of theirs.
-pub const ZONES: usize = (2 + Zone::COUNT) * Zone::COUNT / 4;
+/// The size of each area, and of the overlap of each of ours with each of theirs.
+pub const AREAS: usize = (2 + Area::COUNT) * Area::COUNT / 4;
 /// Each piece's private chances.
 pub const PRIVATE: usize = (2 * Piece::COUNT).div_ceil(4);
 /// See [`Terrain::rings`].
@@ -32,7 +32,7 @@ pub const PACKINGS: usize = 2 * PACKING_QUADS;
 pub const SPARSE: usize = PIECES + PHASE;
 /// The fours of all groups.
 pub const QUADS: usize =
-    SPARSE + ZONES + PRIVATE + RINGS + TEXTURES + FRONTIERS + SPACES + PACKINGS;
+    SPARSE + AREAS + PRIVATE + RINGS + TEXTURES + FRONTIERS + SPACES + PACKINGS;
 
 /// With fewer pieces on the board, a packing tells nothing new and takes long.
 const PACKINGS_FROM: usize = 14;
@@ -53,16 +53,16 @@ const GAINS: [[u8; 4]; QUADS] = {
     const CORNERS: u8 = 6;
     let mut gains = [[1; 4]; QUADS];
     let mut i = 0;
-    while i < ZONES {
+    while i < AREAS {
         if i % 2 == 0 {
             gains[SPARSE + i] = [CORNERS, CORNERS, 1, 1];
         }
-        if i / 2 == 2 + Zone::BigCorners as usize || i / 2 == 2 + Zone::Corners as usize {
+        if i / 2 == 2 + Area::BigCorners as usize || i / 2 == 2 + Area::Corners as usize {
             gains[SPARSE + i] = [CORNERS; 4];
         }
         i += 1;
     }
-    let rings = SPARSE + ZONES + PRIVATE;
+    let rings = SPARSE + AREAS + PRIVATE;
     let (textures, frontiers) = (rings + RINGS, rings + RINGS + TEXTURES);
     let (spaces, packings) = (frontiers + FRONTIERS, QUADS - PACKINGS);
     i = rings;
@@ -100,7 +100,7 @@ impl Inputs {
         let mut quads = [[0; 4]; QUADS];
         let (pieces, rest) = quads.split_at_mut(PIECES);
         let (phase, rest) = rest.split_at_mut(PHASE);
-        let (zones, rest) = rest.split_at_mut(ZONES);
+        let (areas, rest) = rest.split_at_mut(AREAS);
         let (private, rest) = rest.split_at_mut(PRIVATE);
         let (rings, rest) = rest.split_at_mut(RINGS);
         let (textures, rest) = rest.split_at_mut(TEXTURES);
@@ -129,10 +129,10 @@ impl Inputs {
             terrains[i].frontiers(&terrains[1 - i], &mut frontiers[i * FRONTIER_QUADS..]);
             terrains[i].spaces(&terrains[1 - i], &mut spaces[i * SPACE_QUADS..]);
             if placed >= PACKINGS_FROM {
-                packings.as_chunks_mut().0[i] = pack(kernel, side, sides[1 - i].zone(Zone::Cover));
+                packings.as_chunks_mut().0[i] = pack(kernel, side, sides[1 - i].area(Area::Cover));
             }
         }
-        count_zones(kernel, survey, zones);
+        count_areas(kernel, survey, areas);
 
         amplify(&mut quads[SPARSE..], &GAINS[SPARSE..]);
         let in_hand =
@@ -149,11 +149,11 @@ pub(super) fn amplify(quads: &mut [[u8; 4]], gains: &[[u8; 4]]) {
     }
 }
 
-/// Our zones' sizes, their zones' sizes, and then each of ours within each of theirs.
+/// Our areas' sizes, their areas' sizes, and then each of ours within each of theirs.
 #[inline(always)]
-fn count_zones<K: Kernel>(kernel: K, survey: &Survey, quads: &mut [[u8; 4]]) {
-    let (ours, _) = survey.ours.zones.as_chunks::<4>();
-    let (theirs, _) = survey.theirs.zones.as_chunks::<4>();
+fn count_areas<K: Kernel>(kernel: K, survey: &Survey, quads: &mut [[u8; 4]]) {
+    let (ours, _) = survey.ours.areas.as_chunks::<4>();
+    let (theirs, _) = survey.theirs.areas.as_chunks::<4>();
     for half in 0..2 {
         let [a, b, c, d] = ours[half];
         quads[half] =
@@ -161,9 +161,9 @@ fn count_zones<K: Kernel>(kernel: K, survey: &Survey, quads: &mut [[u8; 4]]) {
         let [a, b, c, d] = theirs[half];
         let [a, b, c, d] = [kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)];
         quads[2 + half] = kernel.counts([a, b, c, d]);
-        for (i, &zone) in survey.ours.zones.iter().enumerate() {
-            let zone = kernel.load(zone);
-            quads[4 + 2 * i + half] = kernel.counts([zone & a, zone & b, zone & c, zone & d]);
+        for (i, &area) in survey.ours.areas.iter().enumerate() {
+            let area = kernel.load(area);
+            quads[4 + 2 * i + half] = kernel.counts([area & a, area & b, area & c, area & d]);
         }
     }
 }

@@ -7,7 +7,7 @@ use kado_rules::simd::{Kernel, Plane};
 use super::inputs::{SQUASHED, amplify};
 use super::packing::Ground;
 use crate::features::flood::{in_threes, spread};
-use crate::features::survey::{Outlook, Survey, Zone};
+use crate::features::survey::{Area, Outlook, Survey};
 
 /// The fours of inputs for one placement.
 pub const QUADS: usize = GAINS.len();
@@ -57,13 +57,13 @@ struct Stance<P> {
 impl<P: Plane> Stance<P> {
     #[inline(always)]
     fn of<K: Kernel<Plane = P>>(kernel: K, side: &Outlook) -> Self {
-        let corners = kernel.load(side.zone(Zone::Corners));
+        let corners = kernel.load(side.area(Area::Corners));
         let ground = Ground { reach: kernel.load(side.reach), corners };
         Self {
             ground,
             range: Range::of(ground),
-            cover: kernel.load(side.zone(Zone::Cover)),
-            private: kernel.load(side.zone(Zone::Private)),
+            cover: kernel.load(side.area(Area::Cover)),
+            private: kernel.load(side.area(Area::Private)),
         }
     }
 }

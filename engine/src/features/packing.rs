@@ -7,7 +7,7 @@ use kado_rules::stencil::{Stencil, each_shape, largest_piece};
 use kado_rules::{CellSet, Hand, Placement};
 
 use crate::features::flood::spread;
-use crate::features::survey::{Outlook, Zone};
+use crate::features::survey::{Area, Outlook};
 
 /// How many fours [`pack`] gives.
 pub const PACKING_QUADS: usize = 2;
@@ -31,7 +31,7 @@ pub fn pack<K: Kernel>(
             }
             let mut hand = Hand::from_bits(side.hand.bits() & fitting);
             let reach = kernel.load(side.reach);
-            let mut ground = Ground { reach, corners: kernel.load(side.zone(Zone::Corners)) };
+            let mut ground = Ground { reach, corners: kernel.load(side.area(Area::Corners)) };
             let (mut squares, mut by_size) = (0, [0; 6]);
             while let Some(placement) =
                 best_placement(kernel, ground.without(kernel.load(their_cover)), hand)
@@ -77,7 +77,7 @@ fn best_placement<K: Kernel>(kernel: K, ground: Ground<K::Plane>, hand: Hand) ->
     if ground.corners.is_empty() {
         return None;
     }
-    let (room, touch) = (Stencil::new(ground.reach), Stencil::new(ground.corners));
+    let (reach, touch) = (Stencil::new(ground.reach), Stencil::new(ground.corners));
     let mut anchors = [kernel.empty(); 8];
     let piece = largest_piece(
         hand,
@@ -88,7 +88,7 @@ fn best_placement<K: Kernel>(kernel: K, ground: Ground<K::Plane>, hand: Hand) ->
                 piece,
                 #[inline(always)]
                 |shape| {
-                    anchors[nth] = room.holds(shape) & touch.meets(shape);
+                    anchors[nth] = reach.holds(shape) & touch.meets(shape);
                     any = any | anchors[nth];
                     nth += 1;
                 },

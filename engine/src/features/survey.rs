@@ -9,7 +9,7 @@ use crate::features::flood::spread;
 
 /// A kind of cell, from one side's point of view. `BigCover` to `Room` each hold the one before.
 #[derive(Clone, Copy, Debug)]
-pub enum Zone {
+pub enum Area {
     /// Corners that a legal pentomino covers.
     BigCorners,
     /// Corners that a legal placement covers.
@@ -28,8 +28,8 @@ pub enum Zone {
     Private,
 }
 
-impl Zone {
-    /// How many zones there are.
+impl Area {
+    /// How many areas there are.
     pub const COUNT: usize = 8;
 }
 
@@ -40,9 +40,9 @@ pub struct Chances {
     pub legal: u8,
     /// In a legal placement that no move of the opponent overlaps.
     pub safe: u8,
-    /// Anywhere within [`Zone::Room`].
+    /// Anywhere within [`Area::Room`].
     pub later: u8,
-    /// Anywhere within [`Zone::Private`].
+    /// Anywhere within [`Area::Private`].
     pub private: u8,
 }
 
@@ -57,8 +57,8 @@ pub struct Outlook {
     pub anchors: [CellSet; Shape::COUNT],
     /// By piece.
     pub chances: [Chances; Piece::COUNT],
-    /// By [`Zone`].
-    pub zones: [CellSet; Zone::COUNT],
+    /// By [`Area`].
+    pub areas: [CellSet; Area::COUNT],
 }
 
 /// Both sides' outlooks. It is large, so it is refilled in place.
@@ -77,7 +77,7 @@ impl Default for Survey {
             reach: CellSet::EMPTY,
             anchors: [CellSet::EMPTY; Shape::COUNT],
             chances: [Chances::default(); Piece::COUNT],
-            zones: [CellSet::EMPTY; Zone::COUNT],
+            areas: [CellSet::EMPTY; Area::COUNT],
         };
         Self { ours: blank.clone(), theirs: blank }
     }
@@ -95,8 +95,8 @@ impl Survey {
             position.corners(them),
             position.hand(them),
         );
-        self.ours.look_ahead(kernel, self.theirs.zone(Zone::Cover));
-        self.theirs.look_ahead(kernel, self.ours.zone(Zone::Cover));
+        self.ours.look_ahead(kernel, self.theirs.area(Area::Cover));
+        self.theirs.look_ahead(kernel, self.ours.area(Area::Cover));
     }
 
     /// The number of pieces on the board.
@@ -107,19 +107,19 @@ impl Survey {
 }
 
 impl Outlook {
-    /// The cells of one zone.
+    /// The cells of one area.
     #[inline(always)]
-    pub fn zone(&self, zone: Zone) -> CellSet {
-        self.zones[zone as usize]
+    pub fn area(&self, area: Area) -> CellSet {
+        self.areas[area as usize]
     }
 
     /// Whether the side has no legal placement.
     #[inline(always)]
     pub fn is_blocked(&self) -> bool {
-        self.zone(Zone::Cover).is_empty()
+        self.area(Area::Cover).is_empty()
     }
 
-    /// Finds the legal placements, and the zones that they cover.
+    /// Finds the legal placements, and the areas that they cover.
     #[inline(always)]
     fn generate<K: Kernel>(&mut self, kernel: K, reach: CellSet, corners: CellSet, hand: Hand) {
         (self.hand, self.reach) = (hand, reach);
@@ -127,7 +127,7 @@ impl Outlook {
             #[inline(always)]
             || {
                 let corners = kernel.load(corners);
-                let (room, touch) = (Stencil::new(kernel.load(reach)), Stencil::new(corners));
+                let (reach, touch) = (Stencil::new(kernel.load(reach)), Stencil::new(corners));
                 let (mut big, mut small) = (Cover::new(kernel.empty()), Cover::new(kernel.empty()));
                 each_piece(
                     hand,
@@ -137,7 +137,7 @@ impl Outlook {
                             piece,
                             #[inline(always)]
                             |shape| {
-                                let anchors = room.holds(shape) & touch.meets(shape);
+                                let anchors = reach.holds(shape) & touch.meets(shape);
                                 self.anchors[shape.index()] = anchors.store();
                                 if piece.size() == 5 {
                                     big.add(shape, anchors);
@@ -150,10 +150,10 @@ impl Outlook {
                 );
                 let big = big.cells();
                 let cover = big | small.cells();
-                self.zones[Zone::BigCorners as usize] = (big & corners).store();
-                self.zones[Zone::Corners as usize] = (cover & corners).store();
-                self.zones[Zone::BigCover as usize] = big.store();
-                self.zones[Zone::Cover as usize] = cover.store();
+                self.areas[Area::BigCorners as usize] = (big & corners).store();
+                self.areas[Area::Corners as usize] = (cover & corners).store();
+                self.areas[Area::BigCover as usize] = big.store();
+                self.areas[Area::Cover as usize] = cover.store();
             },
         );
     }
@@ -166,16 +166,16 @@ impl Outlook {
             || {
                 let reach = kernel.load(self.reach);
                 let unopposed = reach - kernel.load(their_cover);
-                let near = kernel.load(self.zone(Zone::Cover)).around() & reach;
+                let near = kernel.load(self.area(Area::Cover)).around() & reach;
                 let far = spread::<_, 2>(near, reach);
                 let room = spread::<_, 3>(far.around() & reach, reach);
                 let held =
-                    spread::<_, 3>(kernel.load(self.zone(Zone::Corners)) & unopposed, unopposed);
-                self.zones[Zone::Near as usize] = near.store();
-                self.zones[Zone::Far as usize] = far.store();
-                self.zones[Zone::Room as usize] = room.store();
+                    spread::<_, 3>(kernel.load(self.area(Area::Corners)) & unopposed, unopposed);
+                self.areas[Area::Near as usize] = near.store();
+                self.areas[Area::Far as usize] = far.store();
+                self.areas[Area::Room as usize] = room.store();
                 let private = spread::<_, 2>(held.around() & unopposed, unopposed);
-                self.zones[Zone::Private as usize] = private.store();
+                self.areas[Area::Private as usize] = private.store();
 
                 let (unopposed, room, private) =
                     (Stencil::new(unopposed), Stencil::new(room), Stencil::new(private));

@@ -1,4 +1,4 @@
-//! The sets of cells that the evaluation counts, beyond the zones of a [`Survey`](crate::features::survey::Survey).
+//! The sets of cells that the evaluation counts, beyond the areas of a [`Survey`](crate::features::survey::Survey).
 //!
 //! Each function gives one side's share of one group of inputs, as fours of planes.
 
@@ -6,7 +6,7 @@ use kado_rules::simd::{Kernel, Plane};
 use kado_rules::{Cell, CellSet};
 
 use crate::features::flood::{in_fours, in_threes, spread};
-use crate::features::survey::{Outlook, Zone};
+use crate::features::survey::{Area, Outlook};
 
 /// The cells by distance from the edge of the board: 0, 1, 2 or 3, and more.
 const RINGS: [CellSet; 4] = {
@@ -48,24 +48,24 @@ impl<'a, K: Kernel> Terrain<'a, K> {
     #[inline(always)]
     pub fn new(kernel: K, us: &'a Outlook, them: &'a Outlook) -> Self {
         let reach = kernel.load(us.reach);
-        let unblockable = kernel.load(us.zone(Zone::Corners)) - kernel.load(them.zone(Zone::Cover));
+        let unblockable = kernel.load(us.area(Area::Corners)) - kernel.load(them.area(Area::Cover));
         let secure = spread::<_, 3>(spread::<_, 3>(unblockable, reach).around() & reach, reach);
         let mut claimed = kernel.empty();
-        for zone in [Zone::Cover, Zone::Near, Zone::Far, Zone::Room] {
-            claimed = claimed | (kernel.load(us.zone(zone)) - kernel.load(them.zone(zone)));
+        for area in [Area::Cover, Area::Near, Area::Far, Area::Room] {
+            claimed = claimed | (kernel.load(us.area(area)) - kernel.load(them.area(area)));
         }
-        let space = in_threes(kernel.load(us.zone(Zone::Room)));
+        let space = in_threes(kernel.load(us.area(Area::Room)));
         Self { kernel, us, them, reach, secure, claimed, space }
     }
 
     #[inline(always)]
-    fn ours(&self, zone: Zone) -> K::Plane {
-        self.kernel.load(self.us.zone(zone))
+    fn ours(&self, area: Area) -> K::Plane {
+        self.kernel.load(self.us.area(area))
     }
 
     #[inline(always)]
-    fn theirs(&self, zone: Zone) -> K::Plane {
-        self.kernel.load(self.them.zone(zone))
+    fn theirs(&self, area: Area) -> K::Plane {
+        self.kernel.load(self.them.area(area))
     }
 
     /// How much of `plane` lies in each of `masks`.
@@ -78,11 +78,11 @@ impl<'a, K: Kernel> Terrain<'a, K> {
     #[inline(always)]
     pub fn rings(&self, quads: &mut [[u8; 4]]) {
         let planes: [_; RING_QUADS] = [
-            self.ours(Zone::Corners),
-            self.ours(Zone::Cover),
-            self.ours(Zone::Room),
-            self.ours(Zone::Private),
-            self.ours(Zone::Cover) & self.theirs(Zone::Room),
+            self.ours(Area::Corners),
+            self.ours(Area::Cover),
+            self.ours(Area::Room),
+            self.ours(Area::Private),
+            self.ours(Area::Cover) & self.theirs(Area::Room),
             self.claimed,
             self.secure,
             self.reach,
@@ -99,10 +99,10 @@ impl<'a, K: Kernel> Terrain<'a, K> {
     #[inline(always)]
     pub fn textures(&self, quads: &mut [[u8; 4]]) {
         let planes: [_; TEXTURE_QUADS] = [
-            self.ours(Zone::Cover),
-            self.ours(Zone::Room),
-            self.ours(Zone::Private),
-            self.ours(Zone::Far) - self.theirs(Zone::Far),
+            self.ours(Area::Cover),
+            self.ours(Area::Room),
+            self.ours(Area::Private),
+            self.ours(Area::Far) - self.theirs(Area::Far),
             self.claimed,
             self.secure,
         ];
@@ -118,12 +118,12 @@ impl<'a, K: Kernel> Terrain<'a, K> {
         }
     }
 
-    /// How firm our hold is: planes at the front and behind it, each against the opponent's zones.
+    /// How firm our hold is: planes at the front and behind it, each against the opponent's areas.
     #[inline(always)]
     pub fn frontiers(&self, opponent: &Self, quads: &mut [[u8; 4]]) {
         let (reach, corners, cover, room) =
-            (self.reach, self.ours(Zone::Corners), self.ours(Zone::Cover), self.ours(Zone::Room));
-        let their_cover = self.theirs(Zone::Cover);
+            (self.reach, self.ours(Area::Corners), self.ours(Area::Cover), self.ours(Area::Room));
+        let their_cover = self.theirs(Area::Cover);
         let board = self.kernel.load(CellSet::BOARD);
         // What can be walked to along edges, without slipping through a diagonal gap.
         let walk = spread::<_, 4>(cover, reach);
@@ -136,7 +136,7 @@ impl<'a, K: Kernel> Terrain<'a, K> {
             beyond - room,
             room - (board - reach).beside(),
         ];
-        let masks = [board, their_cover, self.theirs(Zone::Room), self.theirs(Zone::Private)];
+        let masks = [board, their_cover, self.theirs(Area::Room), self.theirs(Area::Private)];
         for (quad, plane) in quads.iter_mut().zip(wide) {
             *quad = self.overlaps(plane, masks);
         }
@@ -144,23 +144,23 @@ impl<'a, K: Kernel> Terrain<'a, K> {
         let at_risk = spread::<_, 1>(corners & their_cover, reach);
         let close =
             [at_risk, spread::<_, 1>(at_risk, reach), spread::<_, 2>(corners - their_cover, reach)];
-        let masks = [board, their_cover, opponent.reach, self.theirs(Zone::Corners).around()];
+        let masks = [board, their_cover, opponent.reach, self.theirs(Area::Corners).around()];
         for (quad, plane) in quads[wide.len()..].iter_mut().zip(close) {
             *quad = self.overlaps(plane, masks);
         }
 
         let masks =
-            [self.theirs(Zone::Corners), self.theirs(Zone::Far), opponent.secure, opponent.claimed];
+            [self.theirs(Area::Corners), self.theirs(Area::Far), opponent.secure, opponent.claimed];
         quads[FRONTIER_QUADS - 1] = self.overlaps(self.secure, masks);
     }
 
-    /// Where there is space for a real piece: the zones without their small pockets, and the cells
-    /// at which a zone ends both across and along.
+    /// Where there is space for a real piece: the areas without their small pockets, and the cells
+    /// at which an area ends both across and along.
     #[inline(always)]
     pub fn spaces(&self, opponent: &Self, quads: &mut [[u8; 4]]) {
         let (cover, room, private) =
-            (self.ours(Zone::Cover), self.ours(Zone::Room), self.ours(Zone::Private));
-        let masks = [room, self.theirs(Zone::Cover), opponent.space, self.claimed];
+            (self.ours(Area::Cover), self.ours(Area::Room), self.ours(Area::Private));
+        let masks = [room, self.theirs(Area::Cover), opponent.space, self.claimed];
         quads[0] = self.overlaps(self.space, masks);
         quads[1] = self.overlaps(in_fours(room), [room, cover, private, self.claimed]);
         quads[2] = self.kernel.counts([
@@ -170,10 +170,10 @@ impl<'a, K: Kernel> Terrain<'a, K> {
             in_threes(self.claimed),
         ]);
         quads[3] = self.kernel.counts([
-            tips(self.ours(Zone::Near)),
+            tips(self.ours(Area::Near)),
             tips(room),
             tips(self.claimed),
-            self.ours(Zone::Corners).around() & cover,
+            self.ours(Area::Corners).around() & cover,
         ]);
     }
 }

@@ -3,6 +3,7 @@
 //! A name keeps its meaning for good. A later version may add names, or rows and columns at the
 //! end of a tensor; what an older file lacks is zero, which changes no result.
 
+use super::logit::Logit;
 use crate::features::cell_features::{CELL_TABLES, PIECE_TABLES};
 use crate::features::{inputs, move_features};
 
@@ -18,8 +19,6 @@ pub const ACTIVATION_ONE: i32 = 64;
 pub const WEIGHT_ONE: i32 = 128;
 /// The integer for an output weight of one square, or of one nat.
 pub const OUTPUT_ONE: i32 = 256;
-/// The integer for a policy weight that makes a move e times as likely.
-pub const LOGIT_ONE: i32 = 64;
 
 /// A matrix of weights with a row for each input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +50,7 @@ impl Tensor {
     }
 
     pub(crate) const fn policy(name: &'static str, rows: usize, columns: usize) -> Self {
-        Self { name, rows, columns, one: LOGIT_ONE, limit: 1023 }
+        Self { name, rows, columns, one: Logit::NAT.0, limit: 1023 }
     }
 }
 
@@ -59,7 +58,7 @@ impl Tensor {
 pub const INPUT_GROUPS: [Tensor; 9] = [
     Tensor::weights("value.input.pieces", 4 * inputs::PIECES, FIRST),
     Tensor::weights("value.input.phase", 4 * inputs::PHASE, FIRST),
-    Tensor::weights("value.input.zones", 4 * inputs::ZONES, FIRST),
+    Tensor::weights("value.input.zones", 4 * inputs::AREAS, FIRST),
     Tensor::weights("value.input.private", 4 * inputs::PRIVATE, FIRST),
     Tensor::weights("value.input.rings", 4 * inputs::RINGS, FIRST),
     Tensor::weights("value.input.textures", 4 * inputs::TEXTURES, FIRST),

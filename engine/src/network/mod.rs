@@ -4,6 +4,7 @@ pub(crate) mod evaluator;
 pub mod file;
 mod layer;
 pub mod layout;
+pub mod logit;
 pub mod policy;
 mod policy_cache;
 pub mod ranking;

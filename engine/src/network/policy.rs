@@ -12,11 +12,12 @@ use seq_macro::seq;
 
 use super::file::Tensors;
 use super::layer::{Layer, weighted_sum};
-use super::layout::{self, ACTIVATION_ONE, LOGIT_ONE, OUTPUT_ONE, SECOND_LOOK};
+use super::layout::{self, ACTIVATION_ONE, OUTPUT_ONE, SECOND_LOOK};
+use super::logit::Logit;
 use super::ranking::{Ranking, TOP_MOVES};
 use crate::features::cell_features::{CELL_TABLES, CellRows, PIECE_TABLES, cell_rows, piece_rows};
 use crate::features::move_features::{self, Before};
-use crate::features::survey::{Outlook, Survey, Zone};
+use crate::features::survey::{Area, Outlook, Survey};
 
 /// A cell's three weights take four places, and the board has three spare rows and cells on
 /// each side, so that any footprint at any anchor is in range.
@@ -75,7 +76,7 @@ impl Footprint {
 /// The cells that some legal placement of `ours` has in its footprint.
 #[inline(always)]
 pub fn cells_in_play<K: Kernel>(kernel: K, ours: &Outlook) -> CellSet {
-    (kernel.load(ours.zone(Zone::Cover)).around() & kernel.load(CellSet::BOARD)).store()
+    (kernel.load(ours.area(Area::Cover)).around() & kernel.load(CellSet::BOARD)).store()
 }
 
 /// The weights of the policy.
@@ -155,11 +156,14 @@ impl Policy {
     fn look_again<K: Kernel>(&self, kernel: K, survey: &Survey, ranking: &mut Ranking) {
         let top_moves = ranking.pick_top_moves();
         let mut features = [[[0; 4]; move_features::QUADS]; TOP_MOVES];
-        Before::new(kernel, survey).describe(top_moves.iter(), &mut features);
+        Before::new(kernel, survey).describe(
+            top_moves.iter().map(|(placement, logit)| (placement, logit.0)),
+            &mut features,
+        );
         let mut corrections = [0; TOP_MOVES];
         for (correction, features) in corrections[..top_moves.len()].iter_mut().zip(&features) {
             let sum = weighted_sum(&self.look.forward(kernel, features, 0, 0), &self.look_output);
-            *correction = sum / (ACTIVATION_ONE * OUTPUT_ONE / LOGIT_ONE);
+            *correction = sum / (ACTIVATION_ONE * OUTPUT_ONE / Logit::NAT.0);
         }
         ranking.correct_top_moves(&corrections);
     }

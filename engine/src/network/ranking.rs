@@ -6,12 +6,12 @@ use arrayvec::ArrayVec;
 use kado_rules::shape::Shape;
 use kado_rules::{Cell, Placement};
 
-use super::layout::LOGIT_ONE;
+use super::logit::Logit;
 
 /// The most placements that get a second look.
 pub const TOP_MOVES: usize = 16;
-/// A placement that is further than this behind the first is no leader.
-pub const TOP_MOVES_GAP: i32 = 7 * LOGIT_ONE;
+/// A placement that is further than this behind the first is no top move.
+pub const TOP_MOVES_GAP: i32 = 7 * Logit::NAT.0;
 
 /// Every placement there is: the bound on the legal ones.
 const PLACEMENTS: usize = 13_729;
@@ -21,7 +21,7 @@ const NONE: i32 = i32::MIN;
 /// Logits are held within this, so that a key has room for one and for its correction.
 const MOST_LOGIT: i32 = (1 << (30 - PLACEMENT_BITS)) - 1;
 
-/// The keys of the leading placements, best first, and then as many of [`NONE`] as it takes.
+/// The keys of the top moves, best first, and then as many of [`NONE`] as it takes.
 #[derive(Clone, Copy, Debug)]
 pub struct TopMoves(pub(crate) [i32; TOP_MOVES]);
 
@@ -43,7 +43,7 @@ pub struct Ranking {
     /// As they were before the second look.
     keys: ArrayVec<i32, PLACEMENTS>,
     top_moves: TopMoves,
-    /// The least of `keys` that leads.
+    /// The least of `keys` that is a top move.
     last_top_move: i32,
 }
 
@@ -69,18 +69,18 @@ impl Ranking {
     pub(super) fn pick_top_moves(&mut self) -> TopMoves {
         (self.top_moves, self.last_top_move) = (TopMoves([NONE; TOP_MOVES]), i32::MAX);
         let mut least = NONE;
-        for leader in &mut self.top_moves.0 {
+        for top_move in &mut self.top_moves.0 {
             let key = greatest_below(&self.keys, self.last_top_move);
             if key == NONE || key >> PLACEMENT_BITS < least {
                 break;
             }
             least = least.max((key >> PLACEMENT_BITS) - TOP_MOVES_GAP);
-            (*leader, self.last_top_move) = (key, key);
+            (*top_move, self.last_top_move) = (key, key);
         }
         self.top_moves
     }
 
-    /// Adds to the logit of each leader, and puts them in order again.
+    /// Adds to the logit of each top move, and puts them in order again.
     #[inline(always)]
     pub(super) fn correct_top_moves(&mut self, corrections: &[i32; TOP_MOVES]) {
         let mut keys = self.top_moves.0;
@@ -102,7 +102,7 @@ impl Ranking {
     }
 
     /// All the placements with their logits, best first.
-    pub fn sorted(&self) -> impl Iterator<Item = (Placement, i32)> {
+    pub fn sorted(&self) -> impl Iterator<Item = (Placement, Logit)> {
         let rest = self.keys.iter().copied().filter(|&key| key < self.last_top_move);
         let mut keys: Vec<i32> = rest.chain(self.top_moves.0).collect();
         keys.sort_unstable();
@@ -125,12 +125,12 @@ pub struct BestFirst<'a> {
 }
 
 impl Iterator for BestFirst<'_> {
-    type Item = (Placement, i32);
+    type Item = (Placement, Logit);
 
     #[inline(always)]
-    fn next(&mut self) -> Option<(Placement, i32)> {
-        if let Some(leader) = self.top_moves.next().and_then(decode) {
-            return Some(leader);
+    fn next(&mut self) -> Option<(Placement, Logit)> {
+        if let Some(top_move) = self.top_moves.next().and_then(decode) {
+            return Some(top_move);
         }
         self.below = greatest_below(self.rest, self.below);
         decode(self.below)
@@ -150,8 +150,11 @@ fn greatest_below(keys: &[i32], limit: i32) -> i32 {
 }
 
 #[inline(always)]
-fn decode(key: i32) -> Option<(Placement, i32)> {
-    Some((Placement::from_trusted_bits(key as u16 % (1 << PLACEMENT_BITS))?, key >> PLACEMENT_BITS))
+fn decode(key: i32) -> Option<(Placement, Logit)> {
+    Some((
+        Placement::from_trusted_bits(key as u16 % (1 << PLACEMENT_BITS))?,
+        Logit(key >> PLACEMENT_BITS),
+    ))
 }
 
 #[cfg(test)]
@@ -159,7 +162,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn corrected_leaders_come_first_and_no_placement_is_lost() {
+    fn corrected_top_moves_come_first_and_no_placement_is_lost() {
         for (count, step) in [(0, 1), (1, 1), (5, 1), (40, 1), (40, TOP_MOVES_GAP / 4)] {
             let placements: Vec<Placement> = Placement::all().take(count).collect();
             let mut ranking = Ranking::default();

@@ -1,27 +1,27 @@
-//! The *cues* of a position or a move: hashes of what lies nearby or came just before. Where cues
-//! recur, so do the network's errors, which [`Experience`](super::history::Experience) learns.
+//! The keys of the [histories](super::history): hashes of what lies near a move, or came just
+//! before a position. Where they recur, so do the network's errors.
 
 use kado_rules::{Move, Placement, Side};
 
 use super::node::Node;
 use crate::hash::key::{ODD, fold};
 
-/// See [`position_cues`].
-pub type PositionCues = [u32; 6];
-/// See [`Setting::cues`].
-pub type MoveCues = [u32; 4];
+/// See [`correction_keys`].
+pub type CorrectionKeys = [u32; 6];
+/// See [`MoveContext::keys`].
+pub type MoveKeys = [u32; 4];
 
-/// The cue for two words. Each `kind` of cue, and each side to move, has weights of its own.
+/// The key for two words. Each `kind` of key, and each side to move, has weights of its own.
 #[inline(always)]
-fn cue(kind: u64, mover: Side, one: u64, other: u64) -> u32 {
+fn key(kind: u64, mover: Side, one: u64, other: u64) -> u32 {
     let salt = ODD.wrapping_mul(4 * kind + 2 * mover as u64 + 1);
     (fold(one ^ salt, other ^ salt.rotate_left(29)).wrapping_mul(ODD) >> 32) as u32
 }
 
-/// The cues of a position: both sides' corners in each quarter of the board, and the last move
+/// The keys of a position: both sides' corners in each quarter of the board, and the last move
 /// with each of the two before it.
 #[inline(always)]
-pub fn position_cues(node: &Node) -> PositionCues {
+pub fn correction_keys(node: &Node) -> CorrectionKeys {
     const LEFT: u64 = 0x00ff_00ff_00ff_00ff;
     let mover = node.position.to_move();
     let [first, second] = Side::BOTH.map(|side| node.position.corners(side).words());
@@ -29,16 +29,16 @@ pub fn position_cues(node: &Node) -> PositionCues {
         let (word, shift) = (index & 2, 8 * (index & 1));
         let half_rows =
             |words: [u64; 4]| words[word] >> shift & LEFT | (words[word + 1] >> shift & LEFT) << 8;
-        cue(index as u64, mover, half_rows(first), half_rows(second))
+        key(index as u64, mover, half_rows(first), half_rows(second))
     };
     let pair = |age: usize| {
-        cue(3 + age as u64, mover, node.trail[0].bits().into(), node.trail[age].bits().into())
+        key(3 + age as u64, mover, node.trail[0].bits().into(), node.trail[age].bits().into())
     };
     [quarter(0), quarter(1), quarter(2), quarter(3), pair(1), pair(2)]
 }
 
-/// What the cues of a node's moves have in common.
-pub struct Setting {
+/// What the keys of a node's moves have in common.
+pub struct MoveContext {
     mover: Side,
     ply: u32,
     last_moves: [u32; 2],
@@ -46,7 +46,7 @@ pub struct Setting {
     corners: [u8; 2 * (4 + 16 + 4)],
 }
 
-impl Setting {
+impl MoveContext {
     #[inline(always)]
     pub fn of(node: &Node) -> Self {
         let mover = node.position.to_move();
@@ -55,23 +55,23 @@ impl Setting {
         for (i, bytes) in corners[8..40].as_chunks_mut().0.iter_mut().enumerate() {
             *bytes = (first[i] ^ second[i]).to_le_bytes();
         }
-        let after = |age: usize| cue(1 + age as u64, mover, node.trail[age].bits().into(), 0);
-        let ply = cue(0, mover, node.position.pieces_placed() as u64, 0);
+        let after = |age: usize| key(1 + age as u64, mover, node.trail[age].bits().into(), 0);
+        let ply = key(0, mover, node.position.pieces_placed() as u64, 0);
         Self { mover, ply, last_moves: [after(0), after(1)], corners }
     }
 
-    /// The cues of a placement: the ply, the placement with each of the last two moves, and the
+    /// The keys of a placement: the ply, the placement with each of the last two moves, and the
     /// placement with the corners in the 7 × 7 cells around it.
     #[inline(always)]
-    pub fn cues(&self, placement: Placement) -> MoveCues {
+    pub fn keys(&self, placement: Placement) -> MoveKeys {
         let (x, y) = (placement.anchor().x(), usize::from(placement.anchor().y()));
         let columns = u64::from((0x7f_u32 << x >> 3) as u16);
         let (rows, _) = self.corners[2 * (y + 1)..][..16].as_chunks();
         let upper = u64::from_le_bytes(rows[0]) & (columns * 0x0001_0001_0001_0001);
         let lower = u64::from_le_bytes(rows[1]) & (columns * 0x0000_0001_0001_0001);
         let bits = u32::from(Move::from(placement).bits());
-        let [last, second] = self.last_moves.map(|cue| cue.wrapping_add(bits));
-        [self.ply, last, second, cue(3, self.mover, upper, lower).wrapping_add(bits)]
+        let [last, second] = self.last_moves.map(|key| key.wrapping_add(bits));
+        [self.ply, last, second, key(3, self.mover, upper, lower).wrapping_add(bits)]
     }
 }
 
@@ -92,18 +92,18 @@ mod tests {
     }
 
     #[test]
-    fn a_quarter_keeps_its_cue_while_play_is_elsewhere() {
-        let [one, other] = ["55a0 aaa0", "55a0 aab0"].map(|line| position_cues(&node(line)));
+    fn a_quarter_keeps_its_key_while_play_is_elsewhere() {
+        let [one, other] = ["55a0 aaa0", "55a0 aab0"].map(|line| correction_keys(&node(line)));
         assert_eq!(shared(one, other), [true, true, true, false, false, false]);
     }
 
     #[test]
     fn a_placement_sees_the_corners_within_three_cells() {
         // The second side's corners differ at 9b, bb, 9c and bc.
-        let [one, other] = ["55a0 aaa0", "55a0 aab0"].map(|line| Setting::of(&node(line)));
+        let [one, other] = ["55a0 aaa0", "55a0 aab0"].map(|line| MoveContext::of(&node(line)));
         let same_corners = |code: &str| {
             let placement = code.parse::<Move>().unwrap().placement().unwrap();
-            let [ply, last, second, corners] = shared(one.cues(placement), other.cues(placement));
+            let [ply, last, second, corners] = shared(one.keys(placement), other.keys(placement));
             assert!(ply && !last && second);
             corners
         };

@@ -1,5 +1,7 @@
 //! Selective alpha-beta search on the network's evaluation.
 
+pub mod bench;
+mod depth;
 mod history;
 mod history_keys;
 mod move_picker;
@@ -17,13 +19,13 @@ use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Placement, Position, with_kernel};
 use rand::{Rng, RngExt};
 
+use depth::Depth;
 use searcher::{Searcher, Worker};
 use table::Table;
-use tuning::PLY;
 pub use tuning::Tuning;
 
 use crate::network::evaluator::Evaluator;
-use crate::network::layout::LOGIT_ONE;
+use crate::network::logit::Logit;
 use crate::{Budget, Network, Score, Stop};
 
 /// A move with its searched score.
@@ -54,11 +56,11 @@ pub struct Progress {
     pub nodes: u64,
 }
 
-/// A move of the root, and how promising it looks, as a logit.
+/// A move of the root, with its ordering score.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     placement: Placement,
-    promise: i32,
+    ordering_score: Logit,
 }
 
 /// A position to search, and the moves to choose among.
@@ -71,7 +73,7 @@ pub struct Root {
 }
 
 impl Root {
-    /// Asks for the exact scores of the best `lines` moves, not just of one.
+    /// `MultiPV`: asks for the exact scores of the best `lines` moves, not just of one.
     #[must_use]
     pub fn with_lines(self, lines: usize) -> Self {
         Self { lines: lines.clamp(1, self.candidates.len().max(1)), ..self }
@@ -98,9 +100,9 @@ impl Root {
     pub fn shuffled(mut self, temperature: f32, rng: &mut impl Rng) -> Self {
         for candidate in &mut self.candidates {
             let gumbel = -libm::logf(-libm::logf(rng.random_range(f32::MIN_POSITIVE..1.0)));
-            candidate.promise += (gumbel * temperature * LOGIT_ONE as f32) as i32;
+            candidate.ordering_score += Logit::from_nats(gumbel * temperature);
         }
-        self.candidates.sort_by_key(|candidate| -candidate.promise);
+        self.candidates.sort_by_key(|candidate| candidate.ordering_score.best_first());
         self
     }
 
@@ -111,10 +113,8 @@ impl Root {
 
     /// The placements with the policy's probabilities, the likeliest first.
     pub fn probabilities(&self) -> Vec<(Placement, f32)> {
-        let most = self.candidates.first().map_or(0, |first| first.promise);
-        let odds = |candidate: &Candidate| {
-            libm::expf((candidate.promise - most) as f32 / LOGIT_ONE as f32)
-        };
+        let most = self.candidates.first().map_or(Logit(0), |first| first.ordering_score);
+        let odds = |candidate: &Candidate| libm::expf((candidate.ordering_score - most).nats());
         let total: f32 = self.candidates.iter().map(odds).sum();
         self.candidates
             .iter()
@@ -152,7 +152,7 @@ impl Search {
     pub fn clear(&mut self) {
         self.table.clear();
         for worker in self.helpers.iter_mut().chain([&mut self.worker]) {
-            worker.experience.clear();
+            worker.histories.clear();
         }
     }
 
@@ -165,8 +165,9 @@ impl Search {
     pub fn root(&mut self, position: &Position) -> Root {
         let ranking =
             with_kernel!(self.simd, |kernel| self.worker.evaluator.rank(kernel, position));
-        let candidates =
-            ranking.sorted().map(|(placement, promise)| Candidate { placement, promise });
+        let candidates = ranking
+            .sorted()
+            .map(|(placement, ordering_score)| Candidate { placement, ordering_score });
         Root { position: *position, candidates: candidates.collect(), lines: 1 }
     }
 
@@ -188,8 +189,8 @@ impl Search {
         progress
     }
 
-    /// Helpers search the same root, out of step, and help only through the table and the
-    /// policy cache.
+    /// Lazy SMP: helpers search the same root, out of step, and help only through the table and
+    /// the policy cache.
     fn run_threads<K: Kernel>(
         &mut self,
         kernel: K,
@@ -204,7 +205,7 @@ impl Search {
         let helper_budget = &Budget { stop: Stop::new(), ..budget.clone() };
         thread::scope(|scope| {
             let helpers = helpers.iter_mut().enumerate().filter_map(|(i, worker)| {
-                let first_depth = PLY + PLY * (i as i32 + 1) / threads as i32;
+                let first_depth = Depth::PLY + Depth::plies(i as i32 + 1) / threads as i32;
                 let help = move || {
                     let mut searcher = Searcher::new(kernel, table, tuning, worker, helper_budget);
                     searcher.deepen(root, first_depth, &mut |_| ControlFlow::Continue(())).nodes
@@ -213,8 +214,11 @@ impl Search {
                 thread::Builder::new().spawn_scoped(scope, help).ok()
             });
             let helpers: Vec<_> = helpers.collect();
-            let mut progress =
-                Searcher::new(kernel, table, tuning, worker, budget).deepen(root, PLY, report);
+            let mut progress = Searcher::new(kernel, table, tuning, worker, budget).deepen(
+                root,
+                Depth::PLY,
+                report,
+            );
             helper_budget.stop.stop();
             progress.nodes +=
                 helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();

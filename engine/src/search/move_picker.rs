@@ -1,111 +1,116 @@
-//! Which moves a node looks at, and in what order.
+//! Which moves a node searches, and in what order.
+
+use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 use kado_rules::Placement;
 use kado_rules::simd::Kernel;
 
-use super::history_keys::Setting;
+use super::depth::Depth;
+use super::history_keys::MoveContext;
 use super::node::Node;
 use super::searcher::{Searcher, Spent, Window};
 use crate::Score;
+use crate::network::logit::Logit;
 use crate::network::ranking::TOP_MOVES;
 
-/// No node below the root looks at more moves than this.
+/// No node below the root searches more moves than this.
 const MAX_WIDTH: usize = 96;
-/// A move that loses more than this is as bad as any, and teaches no more.
+/// The move history takes any greater loss by a move as this one.
 const WORST_GAIN: i32 = -200;
 
-/// A move that is worth a look.
+/// A move that is worth searching.
 #[derive(Clone, Copy, Debug)]
-pub struct Prospect {
+pub struct PickedMove {
     pub placement: Placement,
     /// The policy's logit, less that of its favourite.
-    logit: i32,
+    logit: Logit,
     /// The logit, with all else that speaks for the move.
-    pub promise: i32,
+    pub ordering_score: Logit,
 }
 
-impl Prospect {
+impl PickedMove {
     #[inline(always)]
-    fn order(&self) -> (i32, Placement) {
-        (-self.promise, self.placement)
+    fn sort_key(&self) -> (Reverse<Logit>, Placement) {
+        (self.ordering_score.best_first(), self.placement)
     }
 }
 
 impl<K: Kernel> Searcher<'_, K> {
-    /// The moves worth a look at this depth, other than `searched`, the most promising first.
+    /// The moves worth searching at this depth, other than `searched`, best first.
     #[inline(always)]
-    pub fn prospects(
+    pub fn pick_moves(
         &mut self,
         node: &Node,
         evaluation: Score,
-        depth: i32,
+        depth: Depth,
         searched: Option<Placement>,
-    ) -> Result<ArrayVec<Prospect, MAX_WIDTH>, Spent> {
+    ) -> Result<ArrayVec<PickedMove, MAX_WIDTH>, Spent> {
         let Self { kernel, tuning, table, .. } = *self;
-        let mut prospects = self.most_promising(node, tuning.width(depth).min(MAX_WIDTH));
-        let least = prospects.first().map_or(0, |first| first.promise) - tuning.widest_gap(depth);
-        prospects.retain(|next| next.promise >= least && Some(next.placement) != searched);
-        for prospect in &prospects {
-            kernel.prefetch(&table.bucket(node.after(kernel, prospect.placement.into()).key)[0]);
+        let mut moves = self.likeliest(node, tuning.width(depth).min(MAX_WIDTH));
+        let most = moves.first().map_or(Logit(0), |first| first.ordering_score);
+        let least = most - tuning.widest_gap(depth);
+        moves.retain(|next| next.ordering_score >= least && Some(next.placement) != searched);
+        for picked in &moves {
+            kernel.prefetch(&table.bucket(node.after(kernel, picked.placement.into()).key)[0]);
         }
-        if depth > tuning.reorder_depth {
-            for prospect in &mut prospects {
-                let child = self.child(node, evaluation, prospect)?;
-                prospect.promise = prospect.logit + self.promise_of_result(&child)?;
+        if depth > Depth(tuning.reorder_depth) {
+            for picked in &mut moves {
+                let child = self.child(node, evaluation, picked)?;
+                picked.ordering_score = picked.logit + self.logit_of_result(&child)?;
             }
-            prospects.sort_unstable_by_key(Prospect::order);
+            moves.sort_unstable_by_key(PickedMove::sort_key);
         }
-        Ok(prospects)
+        Ok(moves)
     }
 
-    /// The best `width` of the policy's leading moves, as experience orders them.
+    /// The best `width` of the policy's top moves, in the order that the move history gives them.
     #[inline(always)]
-    fn most_promising(&mut self, node: &Node, width: usize) -> ArrayVec<Prospect, MAX_WIDTH> {
+    fn likeliest(&mut self, node: &Node, width: usize) -> ArrayVec<PickedMove, MAX_WIDTH> {
         self.nodes += 1;
         let mut ranking = if width <= TOP_MOVES {
             self.evaluator.top_moves(self.kernel, &node.position, node.key).iter()
         } else {
             self.evaluator.rank(self.kernel, &node.position).best_first()
         };
-        let (setting, mut most) = (Setting::of(node), None);
-        let mut prospects = ArrayVec::new();
+        let (context, mut most) = (MoveContext::of(node), None);
+        let mut moves = ArrayVec::new();
         for _ in 0..width.max(TOP_MOVES) {
             let Some((placement, logit)) = ranking.next() else { break };
             let logit = logit - *most.get_or_insert(logit);
-            let forecast = self.experience.moves.forecast(setting.cues(placement));
-            let promise = logit + self.tuning.as_logit(forecast);
-            prospects.push(Prospect { placement, logit, promise });
+            let history = self.histories.moves.get(context.keys(placement));
+            let ordering_score = logit + self.tuning.as_logit(history);
+            moves.push(PickedMove { placement, logit, ordering_score });
         }
-        prospects.sort_unstable_by_key(Prospect::order);
-        prospects.truncate(width);
-        prospects
+        moves.sort_unstable_by_key(PickedMove::sort_key);
+        moves.truncate(width);
+        moves
     }
 
-    /// The node that `prospect` leads to. If that is new, the search learns what the move gained
-    /// on the `evaluation` before it.
+    /// The node that `picked` leads to. If that is new, the move history learns what the move
+    /// gained on the `evaluation` before it.
     #[inline(always)]
     pub fn child(
         &mut self,
         node: &Node,
         evaluation: Score,
-        prospect: &Prospect,
+        picked: &PickedMove,
     ) -> Result<Node, Spent> {
-        let child = node.after(self.kernel, prospect.placement.into());
+        let child = node.after(self.kernel, picked.placement.into());
         if self.table.get(child.key).is_none() {
             let gain = (-self.evaluate(&child)?.evaluation.0 - evaluation.0).max(WORST_GAIN);
-            let (cues, moves) =
-                (Setting::of(node).cues(prospect.placement), &mut self.experience.moves);
-            let expected = self.tuning.as_score(prospect.logit) + moves.forecast(cues);
-            moves.learn(cues, gain - expected, self.tuning.move_rate, 0);
+            let (keys, history) =
+                (MoveContext::of(node).keys(picked.placement), &mut self.histories.moves);
+            let expected = self.tuning.as_score(picked.logit) + history.get(keys);
+            history.update(keys, gain - expected, self.tuning.move_history_rate, 0);
         }
         Ok(child)
     }
 
     /// What is known of the position after a move, as a logit of that move.
     #[inline(always)]
-    pub fn promise_of_result(&mut self, child: &Node) -> Result<i32, Spent> {
-        let score = self.search_move(child, 0, Window::above(Score(0)))?;
+    pub fn logit_of_result(&mut self, child: &Node) -> Result<Logit, Spent> {
+        let score = self.search_move(child, Depth::ZERO, Window::above(Score(0)))?;
         Ok(self.tuning.as_logit(score.0))
     }
 }

@@ -5,15 +5,15 @@ use std::ops::ControlFlow;
 use kado_rules::simd::Kernel;
 use kado_rules::{Move, Position};
 
+use super::depth::Depth;
 use super::node::Node;
 use super::searcher::{Searcher, Spent, Window};
-use super::tuning::PLY;
 use super::{Candidate, Progress, Rated, Root};
 use crate::Score;
 use crate::hash::key::Key;
 
 /// No game has more placements to come.
-const MAX_DEPTH: i32 = 42 * PLY;
+const MAX_DEPTH: Depth = Depth::plies(42);
 
 impl<K: Kernel> Searcher<'_, K> {
     /// Searches ever deeper from `first_depth`, until the budget is spent or `report`, which hears
@@ -21,11 +21,11 @@ impl<K: Kernel> Searcher<'_, K> {
     pub fn deepen(
         &mut self,
         root: &Root,
-        first_depth: i32,
+        first_depth: Depth,
         report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
     ) -> Progress {
         let mut progress = Progress { best: Vec::new(), depth: 0, nodes: 0 };
-        for depth in (first_depth..=MAX_DEPTH).step_by(PLY as usize) {
+        for depth in (first_depth.0..=MAX_DEPTH.0).step_by(Depth::PLY.0 as usize).map(Depth) {
             let finished = self.kernel.outlined(
                 #[inline(always)]
                 || self.iterate(root, depth, &mut progress.best),
@@ -37,7 +37,7 @@ impl<K: Kernel> Searcher<'_, K> {
             if finished.is_err() {
                 break;
             }
-            progress.depth = (depth / PLY) as u32;
+            progress.depth = depth.whole_plies() as u32;
             if report(&progress).is_break() {
                 break;
             }
@@ -47,7 +47,7 @@ impl<K: Kernel> Searcher<'_, K> {
 
     /// Brings `best` up to `depth`. At every moment it holds the best moves known, best first.
     #[inline(always)]
-    fn iterate(&mut self, root: &Root, depth: i32, best: &mut Vec<Rated>) -> Result<(), Spent> {
+    fn iterate(&mut self, root: &Root, depth: Depth, best: &mut Vec<Rated>) -> Result<(), Spent> {
         let (node, kernel) = (Node::root(&root.position), self.kernel);
         let after = |mv| node.after(kernel, mv);
         let mut rescored = Ok(());
@@ -72,14 +72,18 @@ impl<K: Kernel> Searcher<'_, K> {
         others.retain(|other| best.iter().all(|rated| rated.mv != other.placement.into()));
         if !best.is_empty() {
             for other in &mut others {
-                other.promise += self.promise_of_result(&after(other.placement.into()))?;
+                other.ordering_score += self.logit_of_result(&after(other.placement.into()))?;
             }
-            others.sort_by_key(|other| -other.promise);
+            others.sort_by_key(|other| other.ordering_score.best_first());
         }
         for (rank, other) in others.iter().enumerate() {
             let alpha = best.get(root.lines - 1).map_or(-Score::INFINITY, |last| last.score);
-            let reduction =
-                self.tuning.reduction(depth, rank + 1, others[0].promise - other.promise, true);
+            let reduction = self.tuning.reduction(
+                depth,
+                rank + 1,
+                others[0].ordering_score - other.ordering_score,
+                true,
+            );
             let probe = Window::above(alpha);
             let mv = other.placement.into();
             let child = after(mv);
@@ -99,9 +103,9 @@ impl<K: Kernel> Searcher<'_, K> {
         Ok(())
     }
 
-    /// The exact score of the move to `child`, from a window around `guess` that widens to hold it.
+    /// The exact score of the move to `child`, from an aspiration window around `guess`.
     #[inline(always)]
-    fn aspire(&mut self, child: &Node, depth: i32, guess: Score) -> Result<Score, Spent> {
+    fn aspire(&mut self, child: &Node, depth: Depth, guess: Score) -> Result<Score, Spent> {
         let mut step = self.tuning.aspiration.max(2);
         let mut window = Window { alpha: guess - step, beta: guess + step };
         loop {
@@ -122,7 +126,8 @@ impl<K: Kernel> Searcher<'_, K> {
         let mut line = vec![first];
         let mut position = position.after(first);
         while !position.is_called_off() {
-            let Some(entry) = self.table.get(Key::of(&position)).filter(|entry| entry.depth > 0)
+            let Some(entry) =
+                self.table.get(Key::of(&position)).filter(|entry| entry.depth > Depth::ZERO)
             else {
                 break;
             };

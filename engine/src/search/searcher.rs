@@ -3,12 +3,14 @@
 use kado_rules::Move;
 use kado_rules::simd::Kernel;
 
-use super::history::Experience;
-use super::history_keys::{PositionCues, position_cues};
+use super::depth::Depth;
+use super::history::Histories;
+use super::history_keys::{CorrectionKeys, correction_keys};
 use super::node::Node;
 use super::table::{Bound, Entry, Table};
-use super::tuning::{PLY, Tuning};
+use super::tuning::Tuning;
 use crate::network::evaluator::{Evaluation, Evaluator};
+use crate::network::logit::Logit;
 use crate::{Budget, Score};
 
 /// The budget ran out, and the score of the node is unknown.
@@ -44,12 +46,12 @@ const VISITS_PER_POLL: u32 = 16;
 /// What a thread keeps from one search to the next.
 pub struct Worker {
     pub evaluator: Evaluator,
-    pub experience: Experience,
+    pub histories: Histories,
 }
 
 impl Worker {
     pub fn new(evaluator: Evaluator) -> Self {
-        Self { evaluator, experience: Experience::new() }
+        Self { evaluator, histories: Histories::new() }
     }
 }
 
@@ -59,7 +61,7 @@ pub struct Searcher<'a, K> {
     pub table: &'a Table,
     pub tuning: &'a Tuning,
     pub evaluator: &'a mut Evaluator,
-    pub experience: &'a mut Experience,
+    pub histories: &'a mut Histories,
     budget: &'a Budget,
     /// The calls of the network: to evaluate a position, or to rank its moves.
     pub nodes: u64,
@@ -71,26 +73,27 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         kernel: K,
         table: &'a Table,
         tuning: &'a Tuning,
-        Worker { evaluator, experience }: &'a mut Worker,
+        Worker { evaluator, histories }: &'a mut Worker,
         budget: &'a Budget,
     ) -> Self {
-        Self { kernel, table, tuning, evaluator, experience, budget, nodes: 0, visits: 0 }
+        Self { kernel, table, tuning, evaluator, histories, budget, nodes: 0, visits: 0 }
     }
 
     /// The score of `node`, or a bound on it if that lies outside the window.
-    fn search(&mut self, node: &Node, depth: i32, window: Window) -> Result<Score, Spent> {
+    fn search(&mut self, node: &Node, depth: Depth, window: Window) -> Result<Score, Spent> {
         self.kernel.outlined(
             #[inline(always)]
             || {
-                let known = self.recall(node)?;
+                let known = self.probe(node)?;
                 if known.depth == Entry::FINISHED {
                     return Ok(known.score);
                 }
-                let cues = position_cues(node);
-                let correction = self.experience.positions.forecast(cues) * self.tuning.trust / 64;
+                let keys = correction_keys(node);
+                let correction =
+                    self.histories.corrections.get(keys) * self.tuning.correction_share / 64;
                 let estimate =
                     Entry { evaluation: known.evaluation + correction, ..known }.estimate();
-                if depth <= 0 {
+                if depth <= Depth::ZERO {
                     return Ok(estimate);
                 }
                 if !window.is_open() {
@@ -99,16 +102,18 @@ impl<'a, K: Kernel> Searcher<'a, K> {
                     {
                         return Ok(known.score);
                     }
-                    if estimate >= window.beta + self.tuning.margin_above(depth) {
-                        return Ok(estimate - (estimate.0 - window.beta.0) * self.tuning.doubt / 64);
+                    if estimate >= window.beta + self.tuning.reverse_futility_margin(depth) {
+                        return Ok(estimate
+                            - (estimate.0 - window.beta.0) * self.tuning.reverse_futility_damping
+                                / 64);
                     }
-                    if estimate <= window.alpha - self.tuning.margin_below(depth) {
+                    if estimate <= window.alpha - self.tuning.razoring_margin(depth) {
                         return Ok(estimate);
                     }
                 }
                 let found = self.expand(node, known, depth, window)?;
                 self.table.put(node.key, found);
-                self.learn_from_search(cues, found);
+                self.update_correction(keys, found);
                 Ok(found.score)
             },
         )
@@ -116,7 +121,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
     /// What the table knows of `node`, after evaluating it if that is nothing.
     #[inline(always)]
-    fn recall(&mut self, node: &Node) -> Result<Entry, Spent> {
+    fn probe(&mut self, node: &Node) -> Result<Entry, Spent> {
         self.visits = self.visits.wrapping_add(1);
         if self.visits.is_multiple_of(VISITS_PER_POLL) && self.budget.is_spent(self.nodes) {
             return Err(Spent);
@@ -136,50 +141,50 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         self.nodes += 1;
         let (score, bound, depth) = match self.evaluator.evaluate(self.kernel, &node.position) {
             Evaluation::Finished(score) => (score, Bound::Exact, Entry::FINISHED),
-            Evaluation::Estimate(score) => (score + self.tuning.tempo, Bound::None, 0),
+            Evaluation::Estimate(score) => (score + self.tuning.tempo, Bound::None, Depth::ZERO),
         };
         let entry = Entry { evaluation: score, score, bound, depth, best: None };
         self.table.put(node.key, entry);
         Ok(entry)
     }
 
-    /// Learns how far the evaluation was from the score that was `found`, if that shows it.
+    /// Learns the evaluation's error, unless `found` is a bound that leaves it open.
     #[inline(always)]
-    fn learn_from_search(&mut self, cues: PositionCues, found: Entry) {
-        let forecaster = &mut self.experience.positions;
-        let expected = found.evaluation + forecaster.forecast(cues);
+    fn update_correction(&mut self, keys: CorrectionKeys, found: Entry) {
+        let history = &mut self.histories.corrections;
+        let expected = found.evaluation + history.get(keys);
         if found.is_at_least(expected) || found.is_at_most(expected) {
-            let Tuning { position_rate, position_decay, .. } = *self.tuning;
-            forecaster.learn(cues, found.score.0 - expected.0, position_rate, position_decay);
+            let Tuning { correction_rate, correction_decay, .. } = *self.tuning;
+            history.update(keys, found.score.0 - expected.0, correction_rate, correction_decay);
         }
     }
 
-    /// Searches the remembered move and then the prospects, until one reaches beta.
+    /// Searches the hash move and then the picked moves, until one reaches beta.
     #[inline(always)]
     fn expand(
         &mut self,
         node: &Node,
         known: Entry,
-        depth: i32,
+        depth: Depth,
         window: Window,
     ) -> Result<Entry, Spent> {
-        let remembered =
+        let hash_move =
             known.best.filter(|&placement| node.position.check_placement(placement).is_ok());
-        let (mut score, mut best) = (-Score::INFINITY, remembered);
-        if let Some(placement) = remembered {
+        let (mut score, mut best) = (-Score::INFINITY, hash_move);
+        if let Some(placement) = hash_move {
             score = self.search_move(&node.after(self.kernel, placement.into()), depth, window)?;
         }
         if score < window.beta {
-            let prospects = self.prospects(node, known.evaluation, depth, remembered)?;
-            let most_promise = prospects.first().map_or(0, |first| first.promise);
-            for (rank, prospect) in (usize::from(remembered.is_some())..).zip(&prospects) {
+            let moves = self.pick_moves(node, known.evaluation, depth, hash_move)?;
+            let most = moves.first().map_or(Logit(0), |first| first.ordering_score);
+            for (rank, picked) in (usize::from(hash_move.is_some())..).zip(&moves) {
                 let window = Window { alpha: window.alpha.max(score), ..window };
-                let gap = most_promise - prospect.promise;
+                let gap = most - picked.ordering_score;
                 let reduction = self.tuning.reduction(depth, rank, gap, window.is_open());
-                if reduction > depth + self.tuning.hopeless_reduction {
+                if reduction > depth + Depth(self.tuning.pruning_reduction) {
                     break;
                 }
-                let child = self.child(node, known.evaluation, prospect)?;
+                let child = self.child(node, known.evaluation, picked)?;
                 let found = if rank == 0 {
                     self.search_move(&child, depth, window)?
                 } else {
@@ -187,15 +192,18 @@ impl<'a, K: Kernel> Searcher<'a, K> {
                 };
                 score = score.max(found);
                 if found > window.alpha {
-                    best = Some(prospect.placement);
+                    best = Some(picked.placement);
                 }
                 if score >= window.beta {
                     break;
                 }
             }
-            if remembered.is_none() && prospects.is_empty() {
-                score =
-                    self.search_move(&node.after(self.kernel, Move::Pass), depth + PLY, window)?;
+            if hash_move.is_none() && moves.is_empty() {
+                score = self.search_move(
+                    &node.after(self.kernel, Move::Pass),
+                    depth + Depth::PLY,
+                    window,
+                )?;
             }
         }
         let bound = match score {
@@ -211,32 +219,35 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     pub fn search_move(
         &mut self,
         child: &Node,
-        depth: i32,
+        depth: Depth,
         window: Window,
     ) -> Result<Score, Spent> {
-        Ok(-self.search(child, depth - PLY, window.for_opponent())?)
+        Ok(-self.search(child, depth - Depth::PLY, window.for_opponent())?)
     }
 
-    /// Like [`Searcher::search_move`], for a move that is expected not to beat alpha: it gets the
-    /// full depth and window only as it shows otherwise.
+    /// Late move reduction: like [`Searcher::search_move`], for a move that is not expected to beat
+    /// alpha. Each time that it does, it is searched again, with more depth or the full window.
     #[inline(always)]
     pub fn search_late_move(
         &mut self,
         child: &Node,
-        depth: i32,
-        reduction: i32,
+        depth: Depth,
+        reduction: Depth,
         window: Window,
     ) -> Result<Score, Spent> {
         let probe = Window::above(window.alpha);
         let mut score = self.search_move(child, depth - reduction, probe)?;
         let halfway = depth - reduction / 2;
-        if score > window.alpha && reduction > self.tuning.halved_reduction && halfway > PLY {
+        if score > window.alpha
+            && reduction > Depth(self.tuning.halved_reduction)
+            && halfway > Depth::PLY
+        {
             score = self.search_move(child, halfway, probe)?;
         }
-        if score > window.alpha && reduction > 0 && depth > PLY {
+        if score > window.alpha && reduction > Depth::ZERO && depth > Depth::PLY {
             score = self.search_move(child, depth, probe)?;
         }
-        if score > window.alpha && score < window.beta && depth > PLY {
+        if score > window.alpha && score < window.beta && depth > Depth::PLY {
             score = self.search_move(child, depth, window)?;
         }
         Ok(score)

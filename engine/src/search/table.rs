@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use kado_rules::{Move, Placement};
 
-use super::tuning::PLY;
+use super::depth::Depth;
 use crate::Score;
 use crate::hash::cache_lines::CacheLines;
 use crate::hash::key::Key;
@@ -26,14 +26,14 @@ pub struct Entry {
     pub score: Score,
     pub bound: Bound,
     /// From 0 to [`Entry::FINISHED`].
-    pub depth: i32,
+    pub depth: Depth,
     /// Two positions may share a key, so check that it is legal.
     pub best: Option<Placement>,
 }
 
 impl Entry {
     /// The depth of a finished game: more than any search has.
-    pub const FINISHED: i32 = 127 * PLY;
+    pub const FINISHED: Depth = Depth::plies(127);
 
     /// Whether the stored score shows the true one to be at least `score`.
     #[inline]
@@ -63,7 +63,7 @@ impl Entry {
             | u64::from(self.score.0 as u16) << 16
             | u64::from(Move::from(self.best).bits()) << 32
             | (self.bound as u64) << 48
-            | (self.depth as u64) << 50
+            | (self.depth.0 as u64) << 50
     }
 
     #[inline]
@@ -74,7 +74,7 @@ impl Entry {
             best: Placement::from_trusted_bits((bits >> 32) as u16),
             bound: [Bound::None, Bound::Lower, Bound::Upper, Bound::Exact]
                 [(bits >> 48) as usize % 4],
-            depth: (bits >> 50) as i32,
+            depth: Depth((bits >> 50) as i32),
         }
     }
 }
@@ -143,7 +143,8 @@ impl Table {
             } else if label >> 16 == Self::label(key, bits) {
                 i32::MIN
             } else {
-                Entry::unpack(bits).depth - 2 * PLY * i32::from(self.search - label as u16)
+                let age = i32::from(self.search - label as u16);
+                (Entry::unpack(bits).depth - Depth::plies(2 * age)).0
             }
         };
         if let Some([label, bits]) = self.bucket(key).iter().min_by_key(worth) {
@@ -159,13 +160,19 @@ mod tests {
 
     fn entry(depth: i32) -> Entry {
         let best = "56t2".parse::<Move>().unwrap().placement();
-        Entry { evaluation: Score(-7), score: Score(-4000), bound: Bound::Upper, depth, best }
+        Entry {
+            evaluation: Score(-7),
+            score: Score(-4000),
+            bound: Bound::Upper,
+            depth: Depth(depth),
+            best,
+        }
     }
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
         let table = Table::new(0);
-        let depths = [Entry::FINISHED, 9, 1, 7, 3];
+        let depths = [Entry::FINISHED.0, 9, 1, 7, 3];
         let key = |i: usize| Key((i as u64 + 1) << 40);
         for (i, depth) in depths.into_iter().enumerate() {
             table.put(key(i), entry(depth));

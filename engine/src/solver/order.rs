@@ -13,7 +13,7 @@ use super::history::History;
 use super::node::Node;
 use super::scout::Scout;
 use super::search::{Role, Test};
-use crate::network::layout::LOGIT_ONE;
+use crate::network::logit::Logit;
 use crate::{Budget, Network, Score};
 
 /// The least [`breadth`] at which it pays to play out the leading moves.
@@ -91,7 +91,7 @@ impl Adviser {
     fn add_policy<K: Kernel>(&mut self, kernel: K, position: &Position, moves: &mut [Candidate]) {
         for (placement, logit) in self.scout.top_moves(kernel, position).iter() {
             if let Some(candidate) = moves.iter_mut().find(|it| it.placement == placement) {
-                candidate.promise += PICKED + 25 * logit / LOGIT_ONE;
+                candidate.promise += PICKED + 25 * logit.0 / Logit::NAT.0;
             }
         }
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use kado_engine::features::move_features::{Before, Features, QUADS};
 use kado_engine::features::survey::Survey;
-use kado_engine::network::layout::{self, LOGIT_ONE};
+use kado_engine::network::layout;
+use kado_engine::network::logit::Logit;
 use kado_engine::network::ranking::{TOP_MOVES, TOP_MOVES_GAP};
 use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Placement, with_kernel};
@@ -36,7 +37,7 @@ impl TopMoves {
         let count = placements.len().min(TOP_MOVES);
         placements[..count].sort_unstable_by(better);
         let Some(&(_, most)) = placements.first() else { return };
-        let gap = |logit: f32| ((most - logit) * LOGIT_ONE as f32) as i32;
+        let gap = |logit: f32| Logit::from_nats(most - logit).0;
         let count = placements[..count].partition_point(|&(_, logit)| gap(logit) <= TOP_MOVES_GAP);
         let (top_moves, others) = placements.split_at(count);
 
