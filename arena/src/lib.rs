@@ -4,7 +4,7 @@
 //! result folders are the stable way to use it.
 //!
 //! Each running game has a thread, which waits on its two players with `poll`. A player is a
-//! `seat`: a protocol spoken over a `link`, often to a `process`. The `referee` plays one game
+//! `seat`: a protocol spoken over a `link`, often to a process. The `referee` plays one game
 //! between two seats; a `tournament` and the `server` decide who meets whom and write the
 //! `results`, from which a `report` is made.
 
@@ -19,13 +19,13 @@ mod fault;
 mod interrupt;
 mod link;
 mod openings;
-mod process;
 mod progress;
 mod referee;
 mod report;
 mod results;
 mod seat;
 mod server;
+mod sys;
 mod text;
 mod tournament;
 
@@ -40,11 +40,11 @@ pub use {
     error::Error,
     interrupt::Interrupt,
     openings::Openings,
-    process::{KEEP_COMMAND, keep},
     progress::Progress,
     report::Report,
     results::Settings,
     server::Server,
+    sys::{SUPERVISE_COMMAND, supervise},
     tournament::{BadShard, Shard, Tournament},
 };
 

@@ -156,7 +156,7 @@ fn no_descendant_outlives_the_run_however_it_ends() {
             [scratch.noted_processes("log", "asked"), scratch.noted_processes("log", "start")];
         let any_alive = || all.iter().flatten().any(|&pid| is_alive(pid));
         if signal == Some(Signal::SIGKILL) {
-            wait_until("the keepers to clean up", || !any_alive());
+            wait_until("the supervisors to clean up", || !any_alive());
         } else {
             assert_eq!((status, any_alive()), (Some(signal.map_or(0, |_| 1)), false));
         }

@@ -6,9 +6,8 @@ use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, iter};
 
-use nix::unistd::{AccessFlags, access};
-
 use super::{Entrant, Source};
+use crate::sys::is_executable;
 
 /// An argument counts as code only by such signs, because it may as well be a log that grows.
 const CODE_EXTENSIONS: &[&str] = &[
@@ -120,10 +119,6 @@ fn code_among<'a>(words: &'a [String], folder: &Path) -> Vec<&'a Path> {
         is_code.then_some(Path::new(word))
     });
     code.collect()
-}
-
-fn is_executable(path: &Path) -> bool {
-    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ pub use build::checksum;
 pub use file::read_entrants;
 
 use crate::clock::TimeControl;
-use crate::{Error, text};
+use crate::{Error, sys, text};
 
 /// A program in a tournament.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,7 +124,7 @@ impl Source {
         } else if let Ok(address) = text.parse() {
             Ok(Self::Connect(address))
         } else {
-            Self::command(shlex::split(text).ok_or("a quote is not closed")?)
+            Self::command(sys::split_command(text).ok_or("a quote is not closed")?)
         }
     }
 

@@ -4,15 +4,10 @@ mod stopwatch;
 mod tcp;
 mod transcript;
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::net::TcpStream;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::thread;
 use std::time::{Duration, Instant};
-
-use nix::fcntl::{FcntlArg, OFlag, fcntl};
-use nix::poll::{PollFd, PollFlags, poll};
 
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tcp::{accept, connect};
@@ -21,6 +16,7 @@ pub(crate) use transcript::Transcript;
 use crate::Interrupt;
 use crate::fault::{Fault, Halt};
 use crate::results::End;
+use crate::sys::{Channel, Source, wait_for};
 
 /// The most bytes that one answer may take, with any blank lines around it.
 const MAX_ANSWER: usize = 64 * 1024;
@@ -37,34 +33,27 @@ pub(crate) struct Probe {
 
 #[derive(Debug)]
 pub(crate) struct Link {
-    incoming: File,
-    /// A socket has only `incoming`, for both directions.
-    outgoing: Option<File>,
+    channel: Channel,
     interrupt: Interrupt,
     pub probe: Option<Probe>,
 }
 
 impl Link {
-    pub fn pipes(incoming: OwnedFd, outgoing: OwnedFd, interrupt: Interrupt) -> io::Result<Self> {
-        for pipe in [&incoming, &outgoing] {
-            fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
-        }
-        Ok(Self {
-            incoming: incoming.into(),
-            outgoing: Some(outgoing.into()),
-            interrupt,
-            probe: None,
-        })
+    pub fn new(channel: Channel, interrupt: Interrupt) -> Self {
+        Self { channel, interrupt, probe: None }
     }
 
     pub fn socket(stream: TcpStream, interrupt: Interrupt) -> io::Result<Self> {
-        stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
-        Ok(Self { incoming: OwnedFd::from(stream).into(), outgoing: None, interrupt, probe: None })
+        Ok(Self::new(Channel::socket(stream)?, interrupt))
     }
 
     pub fn is_socket(&self) -> bool {
-        self.outgoing.is_none()
+        self.channel.is_socket()
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        self.channel.source()
     }
 
     pub fn interrupt(&self) -> &Interrupt {
@@ -73,17 +62,16 @@ impl Link {
 
     /// Messages are far smaller than any buffer, so only a player who never reads can fill one.
     pub fn send(&mut self, message: &str) -> Result<(), Fault> {
-        let mut outgoing = self.outgoing.as_ref().unwrap_or(&self.incoming);
         if let Some(probe) = &self.probe {
             probe.transcript.sent(message.as_bytes());
         }
         let written = if self.probe.as_ref().is_some_and(|probe| probe.split) {
             message.bytes().try_for_each(|byte| {
                 thread::sleep(SPLIT_TIME / message.len() as u32);
-                outgoing.write_all(&[byte])
+                self.channel.write_all(&[byte])
             })
         } else {
-            outgoing.write_all(message.as_bytes())
+            self.channel.write_all(message.as_bytes())
         };
         written.map_err(|error| match error.kind() {
             ErrorKind::WouldBlock => Fault::illegal("it does not read what it is sent"),
@@ -111,7 +99,7 @@ impl Link {
             if total > MAX_ANSWER {
                 return Err(Fault::illegal("it flooded its output: 64 KiB and no answer").into());
             }
-            wait_for(&[self.as_fd()], watch.slice_ms());
+            wait_for(&[self.source()], watch.slice_ms());
             let now = Instant::now();
             count = self.read_now(&mut buffer)?;
             total += count;
@@ -124,7 +112,7 @@ impl Link {
 
     /// Reads what has arrived, which may be nothing.
     pub fn read_now(&mut self, buffer: &mut [u8]) -> Result<usize, Fault> {
-        match self.incoming.read(buffer) {
+        match self.channel.read(buffer) {
             Ok(count @ 1..) => {
                 if let Some(probe) = &self.probe {
                     probe.transcript.received(&buffer[..count]);
@@ -146,25 +134,11 @@ impl Link {
     }
 }
 
-impl AsFd for Link {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.incoming.as_fd()
-    }
-}
-
 impl Drop for Link {
     /// Closing a socket with bytes unread resets it, and the player may lose the last message.
     fn drop(&mut self) {
         if self.is_socket() {
-            let _ = self.incoming.read(&mut [0; 1024]);
+            let _ = self.channel.read(&mut [0; 1024]);
         }
     }
-}
-
-/// Waits until one of `sources` can be read, or for `ms` milliseconds, and says which can.
-pub(crate) fn wait_for(sources: &[BorrowedFd<'_>], ms: u8) -> Vec<bool> {
-    let mut polled: Vec<_> = sources.iter().map(|&fd| PollFd::new(fd, PollFlags::POLLIN)).collect();
-    // A signal only ends the wait early, and every caller looks again.
-    let _ = poll(&mut polled, ms);
-    polled.iter().map(|source| source.any().unwrap_or(true)).collect()
 }

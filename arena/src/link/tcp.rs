@@ -1,17 +1,17 @@
 //! Making a TCP connection to a player, from either end, within its start-up time.
 
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use kado_protocol::Address;
 
-use super::{Stopwatch, wait_for};
+use super::Stopwatch;
 use crate::Interrupt;
 use crate::fault::{Fault, Halt};
 use crate::interrupt::GLANCE;
 use crate::results::End;
+use crate::sys::wait_for;
 
 /// The longest single try, during which an interrupt goes unnoticed.
 const ATTEMPT: Duration = Duration::from_secs(2);
@@ -52,7 +52,7 @@ pub(crate) fn accept(
     mut has_exited: impl FnMut() -> bool,
 ) -> Result<TcpStream, Halt> {
     loop {
-        wait_for(&[listener.as_fd()], watch.slice_ms());
+        wait_for(&[listener.into()], watch.slice_ms());
         watch.look(Instant::now(), false);
         match listener.accept() {
             Ok((stream, _)) => return Ok(stream),

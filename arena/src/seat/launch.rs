@@ -13,8 +13,8 @@ use crate::clock::{Clock, TimeControl};
 use crate::entrant::{Build, Entrant, Protocol, Source};
 use crate::fault::{Fault, Halt};
 use crate::link::{self, Link, Probe, Stopwatch};
-use crate::process::Process;
 use crate::results::{End, Identity};
+use crate::sys::Process;
 use crate::{Conditions, Error, lock, text};
 
 /// In a command, the port that the referee listens on for that program.
@@ -158,10 +158,7 @@ impl<'a> Launcher<'a> {
                     .map_err(|error| failed("run it", &error))?;
                 let child = process.insert(child);
                 match (pipes, listener) {
-                    (Some((output, input)), _) => {
-                        let link = Link::pipes(output, input, interrupt.clone());
-                        return Ok(link.map_err(|error| failed("set up its pipes", &error))?);
-                    }
+                    (Some(pipes), _) => return Ok(Link::new(pipes, interrupt.clone())),
                     (None, Some(listener)) => link::accept(&listener, watch, interrupt, || {
                         child.exits_within(Duration::ZERO)
                     })?,

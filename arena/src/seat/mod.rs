@@ -17,8 +17,8 @@ use crate::Interrupt;
 use crate::clock::TimeControl;
 use crate::fault::{Fault, Halt};
 use crate::link::{Link, Stopwatch};
-use crate::process::{Exit, Process};
 use crate::results::End;
+use crate::sys::{Exit, Process};
 
 /// How long a player that was told to leave has to do so.
 const LEAVING_TIME: Duration = Duration::from_millis(250);

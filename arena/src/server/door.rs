@@ -4,20 +4,17 @@
 use std::collections::VecDeque;
 use std::io::ErrorKind;
 use std::net::{IpAddr, TcpListener};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 use std::{iter, mem, thread};
-
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use nix::sys::socket::{Backlog, listen};
 
 use super::Server;
 use super::lobby::TeamKey;
 use crate::Error;
 use crate::fault::Fault;
 use crate::interrupt::GLANCE;
-use crate::link::{Link, wait_for};
+use crate::link::Link;
 use crate::seat::{GpccPlayer, Seat};
+use crate::sys::{allow_open_files, lengthen_queue, wait_for};
 
 /// The most that is read from a client before its game. Any more stays in the system's buffer.
 const MAX_UNASKED: usize = 1024;
@@ -51,12 +48,9 @@ pub(super) struct Door<'a> {
 impl<'a> Door<'a> {
     pub fn new(server: &'a Server, listener: TcpListener) -> Result<Self, Error> {
         listener.set_nonblocking(true).map_err(Error::system("listen"))?;
-        listen(&listener, Backlog::MAXCONN).map_err(Error::system("listen"))?;
+        lengthen_queue(&listener).map_err(Error::system("listen"))?;
         // A sparring partner takes three more descriptors. If the limit stays, clients queue.
-        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
-            let wanted = 4 * server.max_clients as u64 + 64;
-            let _ = setrlimit(Resource::RLIMIT_NOFILE, wanted.clamp(soft, hard), hard);
-        }
+        allow_open_files(4 * server.max_clients as u64 + 64);
         Ok(Self { server, listener, clients: VecDeque::new() })
     }
 
@@ -65,8 +59,8 @@ impl<'a> Door<'a> {
         let room = self.server.max_clients.saturating_sub(playing);
         let is_open = self.clients.len() < room || self.idlest().is_some();
         let heeded = self.clients.iter().filter(|client| client.is_heeded());
-        let sources = heeded.map(|client| client.link.as_fd());
-        let sources: Vec<_> = sources.chain(is_open.then(|| self.listener.as_fd())).collect();
+        let sources = heeded.map(|client| client.link.source());
+        let sources: Vec<_> = sources.chain(is_open.then(|| (&self.listener).into())).collect();
         let mut ready = wait_for(&sources, GLANCE.as_millis() as u8).into_iter();
 
         for mut client in mem::take(&mut self.clients) {

@@ -14,8 +14,8 @@ pub enum Command {
     Report(report::Args),
     Check(check::Args),
     /// Run one engine for a referee
-    #[command(name = kado_arena::KEEP_COMMAND, hide = true)]
-    Keep {
+    #[command(name = kado_arena::SUPERVISE_COMMAND, hide = true)]
+    Supervise {
         referee: u32,
     },
 }
@@ -27,7 +27,9 @@ impl Command {
             Self::Serve(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Check(args) => args.run(),
-            Self::Keep { referee } => std::process::exit(kado_arena::keep(referee)?.into()),
+            Self::Supervise { referee } => {
+                std::process::exit(kado_arena::supervise(referee)?.into())
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The process between the referee and an engine.
 //!
 //! A referee that is killed outright cannot clean up, and a process group does not hold a
-//! descendant that starts a session of its own. A keeper outlives the one and adopts the other.
+//! descendant that starts a session of its own. A supervisor outlives the referee, and adopts
+//! such descendants.
 
 use std::fs::File;
 use std::os::unix::process::parent_id;
@@ -15,17 +16,15 @@ use nix::unistd::{Pid, dup2_stdin, dup2_stdout};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::tree;
+use super::procfs;
 use crate::Error;
 
-/// The hidden command under which the program must call [`keep`], with the argument that follows.
-pub const KEEP_COMMAND: &str = "keep";
 /// Holds the engine's words, as JSON. As arguments they would show each engine twice in `ps`.
-pub(super) const WORDS_VARIABLE: &str = "KADO_KEEP";
+pub(super) const WORDS_VARIABLE: &str = "KADO_SUPERVISE";
 const REFEREE_CHECK: Duration = Duration::from_millis(50);
 
 /// Runs one engine for the process `referee`, and gives its exit status as a shell would.
-pub fn keep(referee: u32) -> Result<u8, Error> {
+pub fn supervise(referee: u32) -> Result<u8, Error> {
     let words = env::var(WORDS_VARIABLE).ok().and_then(|words| serde_json::from_str(&words).ok());
     let words: Vec<String> = words.unwrap_or_default();
     let Some((program, arguments)) = words.split_first() else {
@@ -101,7 +100,7 @@ fn reap(engine: Pid) -> Option<u8> {
 /// Each death hands the next generation to this process, until none is left.
 fn end_descendants() {
     loop {
-        let children = tree::children(Pid::this()).unwrap_or_default();
+        let children = procfs::children(Pid::this()).unwrap_or_default();
         let killed = children.iter().filter(|&&child| kill(child, Signal::SIGKILL).is_ok());
         if killed.count() == 0 || wait().is_err() {
             return;

@@ -1,0 +1,69 @@
+//! Pipes and sockets as non-blocking descriptors, waited for with `poll`.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::process::{ChildStdin, ChildStdout};
+
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use nix::poll::{PollFd, PollFlags, poll};
+
+/// Bytes in both directions. A read or a write that would wait fails with `WouldBlock`.
+#[derive(Debug)]
+pub(crate) struct Channel {
+    incoming: File,
+    /// A socket has only `incoming`, for both directions.
+    outgoing: Option<File>,
+}
+
+/// Something to wait for: bytes on a channel, or a client at a listener.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Source<'a>(BorrowedFd<'a>);
+
+impl Channel {
+    pub fn pipes(incoming: ChildStdout, outgoing: ChildStdin) -> io::Result<Self> {
+        let (incoming, outgoing) = (OwnedFd::from(incoming), OwnedFd::from(outgoing));
+        for pipe in [&incoming, &outgoing] {
+            fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+        }
+        Ok(Self { incoming: incoming.into(), outgoing: Some(outgoing.into()) })
+    }
+
+    pub fn socket(stream: TcpStream) -> io::Result<Self> {
+        stream.set_nonblocking(true)?;
+        Ok(Self { incoming: OwnedFd::from(stream).into(), outgoing: None })
+    }
+
+    pub fn is_socket(&self) -> bool {
+        self.outgoing.is_none()
+    }
+
+    /// Gives 0 once the other end has closed.
+    pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.incoming.read(buffer)
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.outgoing.as_mut().unwrap_or(&mut self.incoming).write_all(bytes)
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        Source(self.incoming.as_fd())
+    }
+}
+
+impl<'a> From<&'a TcpListener> for Source<'a> {
+    fn from(listener: &'a TcpListener) -> Self {
+        Self(listener.as_fd())
+    }
+}
+
+/// Waits until one of `sources` can be read, or for `ms` milliseconds, and says which can.
+pub(crate) fn wait_for(sources: &[Source<'_>], ms: u8) -> Vec<bool> {
+    let mut polled: Vec<_> =
+        sources.iter().map(|it| PollFd::new(it.0, PollFlags::POLLIN)).collect();
+    // A signal only ends the wait early, and every caller looks again.
+    let _ = poll(&mut polled, ms);
+    polled.iter().map(|source| source.any().unwrap_or(true)).collect()
+}

@@ -1,0 +1,43 @@
+//! Linux, macOS and the BSDs.
+
+mod channel;
+mod procfs;
+mod supervisor;
+mod tree;
+
+use std::io;
+use std::net::TcpListener;
+use std::path::Path;
+
+use nix::sys::resource::{Resource, getrlimit, rlim_t, setrlimit};
+use nix::sys::socket::{Backlog, listen};
+use nix::unistd::{AccessFlags, access};
+
+pub(crate) use channel::{Channel, Source, wait_for};
+pub use supervisor::supervise;
+pub(crate) use tree::Exit;
+pub(super) use tree::ProcessTree;
+
+/// The words of a command line, or `None` if a quote is not closed.
+pub(crate) fn split_command(line: &str) -> Option<Vec<String>> {
+    shlex::split(line)
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
+}
+
+/// Lets as many connections wait to be accepted as the system allows.
+pub(crate) fn lengthen_queue(listener: &TcpListener) -> io::Result<()> {
+    Ok(listen(listener, Backlog::MAXCONN)?)
+}
+
+/// Raises the limit on open files to `wanted`, as far as the system allows, and gives the limit
+/// that is then in force.
+#[allow(clippy::useless_conversion, reason = "`rlim_t` is `u64` only on some systems")]
+pub(crate) fn allow_open_files(wanted: u64) -> Option<u64> {
+    let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).ok()?;
+    let wanted = rlim_t::try_from(wanted).unwrap_or(rlim_t::MAX).clamp(soft, hard);
+    let limit = setrlimit(Resource::RLIMIT_NOFILE, wanted, hard).map_or(soft, |()| wanted);
+    limit.try_into().ok()
+}
