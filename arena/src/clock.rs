@@ -51,8 +51,7 @@ pub struct Allowances {
     pub hang: Duration,
 }
 
-/// One player's time in one game. Time taken from the grace stays owed, so that the grace is not
-/// an increment.
+/// One player's time in one game. The grace extends the game's time once, not once for each move.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     control: TimeControl,
@@ -80,8 +79,8 @@ impl Clock {
         limits.min().unwrap_or(self.allowances.hang)
     }
 
-    /// What it means to have missed [`Clock::limit`].
-    pub fn overstep(&self) -> String {
+    /// The cause of a forfeit for missing [`Clock::limit`].
+    pub fn timeout_cause(&self) -> String {
         let limit = format_duration(Duration::from_millis(self.limit().as_millis() as u64));
         if self.control.is_timed() {
             let grace = format_duration(self.allowances.grace);
@@ -91,7 +90,7 @@ impl Clock {
         }
     }
 
-    /// Takes the time of one answer, and adds the increment.
+    /// Deducts the time of one answer, and adds the increment.
     pub fn charge(&mut self, time: Duration) {
         self.spent += time;
         self.earned = self.earned.saturating_add(self.control.increment);

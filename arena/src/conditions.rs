@@ -16,7 +16,7 @@ pub struct Conditions {
     pub rules: Rules,
     /// The time control of every player that has none of its own.
     pub clock: TimeControl,
-    /// The referee's patience.
+    /// The referee's timeouts.
     pub allowances: Allowances,
     /// Further `KADO_…` variables for every child.
     pub variables: BTreeMap<String, String>,
@@ -25,7 +25,7 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// Those that can change a result, by the names of their options.
+    /// The conditions that can change a result, by the names of their options.
     pub(crate) fn settings(&self) -> Settings {
         let time = |time| format_duration(time).to_string();
         let TimeControl { move_time, game_time, increment } = self.clock;

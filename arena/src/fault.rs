@@ -12,6 +12,7 @@ pub(crate) struct Fault {
     pub stderr: String,
 }
 
+/// Why an exchange with a player gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     Fault(Fault),
@@ -36,7 +37,7 @@ impl From<Fault> for Halt {
 }
 
 impl Halt {
-    /// Puts a better cause to a loss on time, and leaves anything else as it is.
+    /// Replaces the cause of a loss on time, and leaves anything else as it is.
     pub fn if_late(self, cause: impl FnOnce() -> String) -> Self {
         match self {
             Self::Fault(Fault { end: End::Time, .. }) => Fault::new(End::Time, cause()).into(),

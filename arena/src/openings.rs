@@ -47,7 +47,7 @@ impl Openings {
         if openings.is_empty() { Err("it holds no opening".into()) } else { Ok(Self(openings)) }
     }
 
-    /// Tells one list from another, whatever its file is called or how it is laid out.
+    /// A count and a checksum of the moves, which do not depend on a file's name or layout.
     pub(crate) fn identity(&self) -> String {
         if self.0.is_empty() {
             return "none".into();

@@ -12,10 +12,13 @@ use crate::link::Stopwatch;
 use crate::results::{End, GameRecord};
 use crate::seat::{Seat, Turn};
 
+/// A game in progress.
 #[derive(Debug)]
 pub(crate) struct Referee {
     game: Game,
+    /// The moves as their players spelled them, with any passes after the end.
     codes: Vec<Code>,
+    /// How many of the moves the referee chose.
     opening: usize,
     clocks: BySide<Clock>,
 }
@@ -40,7 +43,7 @@ impl Referee {
         let mut forfeit = None;
         while forfeit.is_none() && !self.game.position().is_finished() {
             let side = self.game.position().to_move();
-            forfeit = match self.ask(seats[side]) {
+            forfeit = match self.take_turn(seats[side]) {
                 Ok(_) => None,
                 Err(Halt::Fault(fault)) => Some((side, fault)),
                 Err(Halt::Interrupted) => return Err(Error::Interrupted),
@@ -49,7 +52,7 @@ impl Referee {
         let cpu = BySide::from_fn(|side| seats[side].take_cpu_time());
         if let Some((side, fault)) = forfeit.as_mut().filter(|(_, fault)| fault.end != End::Resign)
         {
-            let Halt::Fault(confirmed) = seats[*side].convict(fault.clone()) else {
+            let Halt::Fault(confirmed) = seats[*side].forfeit(fault.clone()) else {
                 return Err(Error::Interrupted);
             };
             *fault = confirmed;
@@ -57,23 +60,23 @@ impl Referee {
         Ok(self.record(names, cpu, forfeit))
     }
 
-    /// Gets a move from the side to move, who sits in `seat`, and plays it.
-    fn ask(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
+    /// Plays the move of `seat`, which is to move. A blocked GTP engine passes without being asked.
+    fn take_turn(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
         let side = self.game.position().to_move();
         if !seat.is_asked_when_blocked() && !self.game.position().can_place(side) {
             return Ok(self.play(Move::Pass.into())?);
         }
-        self.question(seat)
+        self.ask(seat)
     }
 
     /// Asks `seat` for the next move even if it is blocked or the game is over, and plays it.
-    pub fn question(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
+    pub fn ask(&mut self, seat: &mut Seat) -> Result<Code, Halt> {
         let clock = &mut self.clocks[Side::BOTH[self.codes.len() % 2]];
         let (game, codes, opening) = (&self.game, &self.codes[..], self.opening);
         let mut watch = Stopwatch::new(clock.limit());
         let answer = seat
             .answer(Turn { game, codes, opening, remaining: clock.remaining() }, &mut watch)
-            .map_err(|halt| halt.if_late(|| clock.overstep()));
+            .map_err(|halt| halt.if_late(|| clock.timeout_cause()));
         clock.charge(watch.counted());
         Ok(self.play(answer?)?)
     }

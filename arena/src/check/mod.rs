@@ -1,6 +1,6 @@
 //! `kado check`: finding where a program breaks its protocol.
 
-mod house;
+mod partner;
 mod trial;
 
 use std::fmt;
@@ -12,17 +12,17 @@ use rand_chacha::ChaCha8Rng;
 use crate::fault::{Fault, Halt};
 use crate::link::{Probe, Transcript};
 use crate::referee::Referee;
-use crate::seat::{Briefing, Launcher};
+use crate::seat::{GameSetup, Launcher};
 use crate::text::printable;
 use crate::{Conditions, Entrant, Error, Protocol, TimeControl};
-use house::Aim;
-use trial::{Seen, TRIALS, Trial};
+use partner::Aim;
+use trial::{Passes, TRIALS, Trial};
 
 /// After this many failures the rest would mostly repeat them.
 const MAX_FAILURES: usize = 3;
 const STDERR_LINES: usize = 8;
-const PREFIX_LESSON: &str = "If it speaks the match protocol, put gpcc: before its command.";
-const FLUSH_LESSON: &str = "The hello is a bare 0 with no line end. Answer 1 and an id, and flush.";
+const PREFIX_HINT: &str = "If it speaks the match protocol, put gpcc: before its command.";
+const FLUSH_HINT: &str = "The hello is a bare 0 with no line end. Answer 1 and an id, and flush.";
 
 /// How one trial went. It displays as a paragraph for the program's author.
 #[derive(Clone, Debug)]
@@ -30,18 +30,18 @@ pub struct Finding {
     title: &'static str,
     outcome: Result<Option<&'static str>, Fault>,
     /// Advice for a failure; it may be empty.
-    lesson: &'static str,
+    hint: &'static str,
     transcript: Vec<String>,
 }
 
-/// Takes `entrant` through the trials, and hands each finding to `tell` as it is made. The program
+/// Takes `entrant` through the trials, and hands each finding to `report` as it is made. The program
 /// is held to the clock of `conditions`, and told of the clock `announced`.
 pub fn check(
     entrant: &Entrant,
     conditions: &Conditions,
     announced: TimeControl,
     seed: u64,
-    mut tell: impl FnMut(Finding),
+    mut report: impl FnMut(Finding),
 ) -> Result<(), Error> {
     let launcher = Launcher::new(entrant, conditions);
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
@@ -53,32 +53,32 @@ pub fn check(
         }
         let transcript = Transcript::default();
         let probe = Probe { transcript: transcript.clone(), split: trial.split };
-        let briefing = Briefing { rules, clock: announced, seed: rng.next_u32() >> 1 };
-        let started = launcher.start(briefing, Some(probe));
+        let setup = GameSetup { rules, clock: announced, seed: rng.next_u32() >> 1 };
+        let started = launcher.start(setup, Some(probe));
         let never_starts = started.is_err() && trial.title == TRIALS[0].title;
         let played = started.and_then(|mut seat| {
             let mut referee = Referee::new(Game::new(rules, trial.start), [&launcher.clock(); 2]);
-            let greeted = trial::scrutinise_rest(&seat).map_err(Halt::from);
+            let greeted = trial::expect_silence(&seat).map_err(Halt::from);
             match greeted.and_then(|()| trial.play(&mut referee, &mut seat, &mut rng)) {
-                Ok(observed) => seat.see_off().map(|()| observed),
-                Err(Halt::Fault(fault)) => Err(seat.convict(fault)),
+                Ok(passes) => seat.dismiss_and_verify().map(|()| passes),
+                Err(Halt::Fault(fault)) => Err(seat.forfeit(fault)),
                 Err(Halt::Interrupted) => Err(Halt::Interrupted),
             }
         });
         let outcome = match played {
-            Ok(observed) => Ok(remark(trial, observed)),
+            Ok(passes) => Ok(remark(trial, passes)),
             Err(Halt::Fault(fault)) => Err(fault),
             Err(Halt::Interrupted) => return Err(Error::Interrupted),
         };
         failures += usize::from(outcome.is_err());
-        let (title, lesson) = match entrant.protocol {
-            Protocol::Gtp if never_starts => ("starting", PREFIX_LESSON),
-            _ if never_starts => ("starting", FLUSH_LESSON),
-            // A program that failed the plainest game has a fault of another kind.
-            _ => (trial.title, if passed_any { trial.lesson() } else { "" }),
+        let (title, hint) = match entrant.protocol {
+            Protocol::Gtp if never_starts => ("starting", PREFIX_HINT),
+            _ if never_starts => ("starting", FLUSH_HINT),
+            // A trial's hint fits only a program that has passed another trial.
+            _ => (trial.title, if passed_any { trial.hint() } else { "" }),
         };
         passed_any |= outcome.is_ok();
-        tell(Finding { title, outcome, lesson, transcript: transcript.lines() });
+        report(Finding { title, outcome, hint, transcript: transcript.lines() });
         if never_starts || failures == MAX_FAILURES {
             break;
         }
@@ -86,11 +86,11 @@ pub fn check(
     Ok(())
 }
 
-fn remark(trial: Trial, seen: Seen) -> Option<&'static str> {
+fn remark(trial: Trial, passes: Passes) -> Option<&'static str> {
     match trial.aim {
-        _ if seen.pass_by_choice => Some("it passed although it could place, which GPCC forfeits"),
-        Aim::Block if !seen.forced_pass => Some("it was never blocked in this game"),
-        Aim::BeBlocked if !seen.house_pass => Some("its opponent was never blocked in this game"),
+        _ if passes.by_choice => Some("it passed although it could place, which GPCC forfeits"),
+        Aim::Block if !passes.forced => Some("it was never blocked in this game"),
+        Aim::BeBlocked if !passes.by_partner => Some("its opponent was never blocked in this game"),
         _ => None,
     }
 }
@@ -111,8 +111,8 @@ impl fmt::Display for Finding {
             Err(fault) => fault,
         };
         write!(f, "FAILED  {}", self.fault().unwrap_or_default())?;
-        if !self.lesson.is_empty() {
-            write!(f, "\n        {}", self.lesson)?;
+        if !self.hint.is_empty() {
+            write!(f, "\n        {}", self.hint)?;
         }
         let stderr: Vec<String> = fault.stderr.lines().map(printable).collect();
         for (heading, lines) in [

@@ -4,13 +4,13 @@ use kado_protocol::gpcc::Code;
 use kado_rules::{Move, Side, Start};
 use rand::Rng;
 
-use super::house::{self, Aim};
+use super::partner::{self, Aim};
 use crate::fault::{Fault, Halt};
 use crate::referee::Referee;
 use crate::results::End;
 use crate::seat::Seat;
 
-/// One game between the program and the house.
+/// One game between the program and the sparring partner.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Trial {
     pub title: &'static str,
@@ -52,17 +52,17 @@ pub(super) const TRIALS: [Trial; 9] = {
     ]
 };
 
-/// What a game showed, besides that nothing went wrong.
+/// The kinds of pass that a game held.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Seen {
-    pub house_pass: bool,
-    pub forced_pass: bool,
-    pub pass_by_choice: bool,
+pub(super) struct Passes {
+    pub by_partner: bool,
+    pub forced: bool,
+    pub by_choice: bool,
 }
 
 impl Trial {
     /// What a program that fails only here has most likely overlooked.
-    pub fn lesson(self) -> &'static str {
+    pub fn hint(self) -> &'static str {
         match (self.aim, self.side, self.start) {
             _ if self.split => "A message may arrive a byte at a time: read until it is whole.",
             _ if self.plies < usize::MAX => "The end may come in place of any prompt.",
@@ -81,48 +81,49 @@ impl Trial {
         referee: &mut Referee,
         seat: &mut Seat,
         rng: &mut impl Rng,
-    ) -> Result<Seen, Halt> {
-        let (mut seen, mut passes) = (Seen::default(), 0);
+    ) -> Result<Passes, Halt> {
+        let (mut seen, mut in_a_row) = (Passes::default(), 0);
         for ply in 0..self.plies {
             let position = *referee.game().position();
-            if passes == 2 || position.is_called_off() {
+            if in_a_row == 2 || position.is_called_off() {
                 break;
             }
             let is_programs_turn = Side::BOTH[ply % 2] == self.side;
             let code = if is_programs_turn {
-                match referee.question(seat) {
+                match referee.ask(seat) {
                     Err(Halt::Fault(fault)) if fault.end == End::Resign => break,
-                    answer => scrutinise(answer?, seat)?,
+                    answer => expect_host_spelling(answer?, seat)?,
                 }
             } else {
-                referee.play(house::choose(&position, ply, self.aim, rng))?
+                referee.play(partner::choose(&position, ply, self.aim, rng))?
             };
             if code.mv() == Move::Pass {
-                passes += 1;
+                in_a_row += 1;
                 *match (is_programs_turn, position.can_place(self.side)) {
-                    (false, _) => &mut seen.house_pass,
-                    (true, false) => &mut seen.forced_pass,
-                    (true, true) => &mut seen.pass_by_choice,
+                    (false, _) => &mut seen.by_partner,
+                    (true, false) => &mut seen.forced,
+                    (true, true) => &mut seen.by_choice,
                 } = true;
             } else {
-                passes = 0;
+                in_a_row = 0;
             }
         }
         Ok(seen)
     }
 }
 
-/// Finds what a referee lets pass, but the contest host or the next answer would not.
-fn scrutinise(code: Code, seat: &Seat) -> Result<Code, Fault> {
+/// Refuses an answer that Kado's referee accepts but the contest host does not.
+fn expect_host_spelling(code: Code, seat: &Seat) -> Result<Code, Fault> {
     if !code.suits_contest_host() {
         let cause = "it answered with capitals or ----, where the contest host takes only lower \
                      case and 0000";
         return Err(Fault::illegal(cause));
     }
-    scrutinise_rest(seat).map(|()| code)
+    expect_silence(seat).map(|()| code)
 }
 
-pub(super) fn scrutinise_rest(seat: &Seat) -> Result<(), Fault> {
+/// Refuses bytes after an answer.
+pub(super) fn expect_silence(seat: &Seat) -> Result<(), Fault> {
     match &seat.unread()[..seat.unread().len().min(40)] {
         [] => Ok(()),
         extra => Err(Fault::illegal(format!(

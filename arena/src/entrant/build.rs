@@ -9,7 +9,8 @@ use std::{env, iter};
 use super::{Entrant, Source};
 use crate::sys::is_executable;
 
-/// An argument counts as code only by such signs, because it may as well be a log that grows.
+/// An argument that names a file may be a log, which changes all the time. So it counts as code only
+/// if it is executable, has one of these extensions, or follows an interpreter or a data option.
 const CODE_EXTENSIONS: &[&str] = &[
     "class", "dll", "exe", "go", "hs", "jar", "java", "jl", "js", "lua", "mjs", "php", "pl", "py",
     "pyz", "r", "rb", "sh", "ts", "wasm",

@@ -103,7 +103,7 @@ impl Link {
             let now = Instant::now();
             count = self.read_now(&mut buffer)?;
             total += count;
-            watch.look(now, count > 0);
+            watch.count_slice(now, count > 0);
             if count == 0 && watch.has_run_out() {
                 return Err(Fault::new(End::Time, "no whole answer came in time").into());
             }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::interrupt::GLANCE;
 
-/// A look that comes this much later than planned means that the referee was not running. The
+/// A poll that returns this much later than planned means that the referee was not running. The
 /// player may have been frozen with it, as in a suspended job, so that time is nobody's.
 const STALL: Duration = Duration::from_millis(100);
 
@@ -16,12 +16,12 @@ const STALL: Duration = Duration::from_millis(100);
 pub(crate) struct Stopwatch {
     limit: Duration,
     counted: Duration,
-    last_look: Instant,
+    last_poll: Instant,
 }
 
 impl Stopwatch {
     pub fn new(limit: Duration) -> Self {
-        Self { limit, counted: Duration::ZERO, last_look: Instant::now() }
+        Self { limit, counted: Duration::ZERO, last_poll: Instant::now() }
     }
 
     pub fn counted(&self) -> Duration {
@@ -32,25 +32,25 @@ impl Stopwatch {
         self.counted >= self.limit
     }
 
-    /// Goes on from `now`: the time since the last look was the referee's.
+    /// Goes on from `now`: the time since the last poll was the referee's.
     pub fn resume(&mut self, now: Instant) {
-        self.last_look = now;
+        self.last_poll = now;
     }
 
-    /// How many milliseconds to wait before the next look: an eighth of the time so far, so that
-    /// the doubt stays small beside the time measured.
+    /// How many milliseconds to wait before the next poll: an eighth of the time so far, so that
+    /// the error stays small beside the time measured.
     pub fn slice_ms(&self) -> u8 {
         let slice = (self.counted / 8).clamp(Duration::from_millis(1), GLANCE);
         slice.min(self.limit.saturating_sub(self.counted)).as_micros().div_ceil(1000) as u8
     }
 
     /// Counts the slice that ended at `now`, in which something was `heard` or nothing was.
-    pub fn look(&mut self, now: Instant, heard: bool) {
+    pub fn count_slice(&mut self, now: Instant, heard: bool) {
         let planned = Duration::from_millis(self.slice_ms().into());
-        let passed = now.saturating_duration_since(self.last_look);
+        let passed = now.saturating_duration_since(self.last_poll);
         self.counted +=
             if heard || passed > planned + STALL { passed.min(planned) } else { passed };
-        self.last_look = now;
+        self.last_poll = now;
     }
 }
 
@@ -58,11 +58,11 @@ impl Stopwatch {
 mod tests {
     use super::*;
 
-    fn counted_ms(looks: &[(u64, bool)]) -> u128 {
+    fn counted_ms(polls: &[(u64, bool)]) -> u128 {
         let (mut watch, began) = (Stopwatch::new(Duration::from_secs(1)), Instant::now());
         watch.resume(began);
-        for &(at, heard) in looks {
-            watch.look(began + Duration::from_millis(at), heard);
+        for &(at, heard) in polls {
+            watch.count_slice(began + Duration::from_millis(at), heard);
         }
         watch.counted().as_millis()
     }

@@ -53,7 +53,7 @@ pub(crate) fn accept(
 ) -> Result<TcpStream, Halt> {
     loop {
         wait_for(&[listener.into()], watch.slice_ms());
-        watch.look(Instant::now(), false);
+        watch.count_slice(Instant::now(), false);
         match listener.accept() {
             Ok((stream, _)) => return Ok(stream),
             Err(_) if interrupt.is_raised() => return Err(Halt::Interrupted),

@@ -8,7 +8,7 @@ use crate::lock;
 const MAX_TURNS: usize = 12;
 const MAX_TURN_BYTES: usize = 120;
 
-/// The end of a conversation. Its clones share it, so that it outlives a link that failed.
+/// The end of a conversation. Clones share it, so it can still be read after its link has gone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Transcript(Arc<Mutex<VecDeque<Turn>>>);
 

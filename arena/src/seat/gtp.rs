@@ -7,7 +7,7 @@ use std::time::Duration;
 use kado_protocol::gtp::{Command, GeneratedMove, Response, ResponseReader};
 use kado_rules::{Move, Side, Start, Symmetry};
 
-use super::{Briefing, Turn};
+use super::{GameSetup, Turn};
 use crate::clock::TimeControl;
 use crate::fault::{Fault, Halt};
 use crate::link::{Link, Stopwatch};
@@ -51,35 +51,35 @@ impl GtpPlayer {
     }
 
     /// Sets up a game. An engine may refuse the clock and the seed, but not the game or its rules.
-    pub fn brief(
+    pub fn new_game(
         &mut self,
         link: &mut Link,
         watch: &mut Stopwatch,
-        briefing: Briefing,
+        setup: GameSetup,
     ) -> Result<(), Halt> {
         self.known = 0;
-        for command in [Command::SetGame, Command::Rules(briefing.rules), Command::ClearBoard] {
+        for command in [Command::SetGame, Command::Rules(setup.rules), Command::ClearBoard] {
             if self.lists(command) || command == Command::ClearBoard {
-                self.order(link, watch, command)?;
+                self.require(link, watch, command)?;
             }
         }
-        let TimeControl { move_time, game_time, increment } = briefing.clock;
+        let TimeControl { move_time, game_time, increment } = setup.clock;
         let clock = Command::TimeSettings { move_time, game_time, increment };
-        if briefing.clock.is_timed() && self.lists(clock) {
+        if setup.clock.is_timed() && self.lists(clock) {
             self.ask(link, watch, clock)?;
-        } else if let Some(line) = standard_time_settings(briefing.clock)
+        } else if let Some(line) = standard_time_settings(setup.clock)
             && self.listed.contains("time_settings")
         {
             self.ask(link, watch, line)?;
         }
         if self.takes_seeds() {
-            self.ask(link, watch, Command::SetRandomSeed(briefing.seed.into()))?;
+            self.ask(link, watch, Command::SetRandomSeed(setup.seed.into()))?;
         }
         Ok(())
     }
 
-    /// Relays the placements that the engine has not seen, and asks for its own. All but those of
-    /// the opening are on its clock, or it could think while it seems to listen.
+    /// Relays the placements that the engine has not seen, and asks for its own. Relaying is on its
+    /// clock, except for the opening: otherwise it could think for free before it answers `play`.
     pub fn answer(
         &mut self,
         link: &mut Link,
@@ -91,18 +91,18 @@ impl GtpPlayer {
             Start::TopLeft => Symmetry::IDENTITY,
             Start::BottomRight => Symmetry::HALF_TURN,
         };
-        let mut setup = Stopwatch::new(self.setup_time);
+        let mut opening_watch = Stopwatch::new(self.setup_time);
         for (ply, mv) in turn.game.moves().iter().enumerate().skip(self.known) {
             if let Some(placement) = view.apply(*mv).placement() {
-                let watch = if ply < turn.opening { &mut setup } else { &mut *watch };
-                self.order(link, watch, Command::Play(Side::BOTH[ply % 2], placement))?;
+                let watch = if ply < turn.opening { &mut opening_watch } else { &mut *watch };
+                self.require(link, watch, Command::Play(Side::BOTH[ply % 2], placement))?;
             }
         }
         let side = Side::BOTH[turn.codes.len() % 2];
         if let Some(remaining) = turn.remaining {
             self.tell_time_left(link, watch, side, remaining)?;
         }
-        let answer = self.order(link, watch, Command::Genmove(side))?;
+        let answer = self.require(link, watch, Command::Genmove(side))?;
         self.known = turn.game.moves().len() + 1;
         match answer.parse() {
             Ok(GeneratedMove::Move(mv)) => Ok(view.apply(mv)),
@@ -137,18 +137,18 @@ impl GtpPlayer {
     }
 
     /// Sends a command that must succeed.
-    fn order(
+    fn require(
         &mut self,
         link: &mut Link,
         watch: &mut Stopwatch,
-        order: Command,
+        command: Command,
     ) -> Result<String, Halt> {
-        let Response { success, text } = self.ask(link, watch, order)?;
+        let Response { success, text } = self.ask(link, watch, command)?;
         if success {
             return Ok(text);
         }
         let quoted: String = text.chars().take(QUOTED).collect();
-        Err(Fault::illegal(format!("it refused \"{order}\" with {quoted:?}")).into())
+        Err(Fault::illegal(format!("it refused \"{command}\" with {quoted:?}")).into())
     }
 
     fn ask(

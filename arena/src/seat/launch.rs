@@ -1,4 +1,4 @@
-//! Bringing an entrant to the board.
+//! Starting an entrant's program, or connecting to it.
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener, ToSocketAddrs};
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use humantime::format_duration;
 
-use super::{Briefing, GpccPlayer, GtpPlayer, Player, Seat, convict};
+use super::{GameSetup, GpccPlayer, GtpPlayer, Player, Seat, forfeit};
 use crate::clock::{Clock, TimeControl};
 use crate::entrant::{Build, Entrant, Protocol, Source};
 use crate::fault::{Fault, Halt};
@@ -62,19 +62,19 @@ impl<'a> Launcher<'a> {
         self.is_remote().then(|| lock(&self.in_play))
     }
 
-    /// A player ready for a new game: the one from the last game if it is still fit, or a new one.
+    /// A player ready for a new game: the one from the last game if it still answers, or a new one.
     pub fn seat(&self, last: Option<Seat>, seed: u32) -> Result<Seat, Error> {
-        let briefing = Briefing { rules: self.conditions.rules, clock: self.control(), seed };
-        if let Some(seat) = last.and_then(|seat| self.brief_again(seat, briefing)) {
+        let setup = GameSetup { rules: self.conditions.rules, clock: self.control(), seed };
+        if let Some(seat) = last.and_then(|seat| self.reuse(seat, setup)) {
             return Ok(seat);
         }
         let name = text::printable(&self.entrant.name);
         if let Some(path) = self.build.changed_file() {
             return Err(Error::Rebuilt { name, path: path.to_owned() });
         }
-        self.start(briefing, None).map_err(|halt| match halt {
+        self.start(setup, None).map_err(|halt| match halt {
             Halt::Interrupted => Error::Interrupted,
-            Halt::Fault(fault) => Error::CannotStart { name, cause: with_last_words(&fault) },
+            Halt::Fault(fault) => Error::CannotStart { name, cause: with_stderr(&fault) },
         })
     }
 
@@ -82,7 +82,7 @@ impl<'a> Launcher<'a> {
         self.entrant.clock.unwrap_or(self.conditions.clock)
     }
 
-    fn brief_again(&self, mut seat: Seat, briefing: Briefing) -> Option<Seat> {
+    fn reuse(&self, mut seat: Seat, setup: GameSetup) -> Option<Seat> {
         let Player::Gtp(player) = &mut seat.player else { return None };
         // Games limited in nodes are repeatable only if each has its own seed, and an engine with
         // no command for that reads it from the environment when it starts.
@@ -92,16 +92,16 @@ impl<'a> Launcher<'a> {
             return None;
         }
         let mut watch = Stopwatch::new(self.conditions.allowances.start);
-        player.brief(&mut seat.link, &mut watch, briefing).ok().map(|()| seat)
+        player.new_game(&mut seat.link, &mut watch, setup).ok().map(|()| seat)
     }
 
-    /// Starts or reaches the program, greets it and briefs it, all within the start-up allowance.
-    pub fn start(&self, briefing: Briefing, probe: Option<Probe>) -> Result<Seat, Halt> {
+    /// Starts or reaches the program, greets it and sets up a game, within the start-up time.
+    pub fn start(&self, setup: GameSetup, probe: Option<Probe>) -> Result<Seat, Halt> {
         let allowance = self.conditions.allowances.start;
         let (mut watch, mut process) = (Stopwatch::new(allowance), None);
-        let greeted = self.reach(briefing, &mut watch, &mut process).and_then(|mut link| {
+        let greeted = self.open_link(setup, &mut watch, &mut process).and_then(|mut link| {
             link.probe = probe;
-            Ok((self.greet(&mut link, &mut watch, briefing)?, link))
+            Ok((self.greet(&mut link, &mut watch, setup)?, link))
         });
         let late = || {
             let (allowance, protocol) = (format_duration(allowance), self.entrant.protocol);
@@ -109,7 +109,7 @@ impl<'a> Launcher<'a> {
         };
         match greeted.map_err(|halt| halt.if_late(late)) {
             Ok((player, link)) => Ok(Seat::new(player, link, process)),
-            Err(Halt::Fault(fault)) => Err(convict(fault, process, &self.conditions.interrupt)),
+            Err(Halt::Fault(fault)) => Err(forfeit(fault, process, &self.conditions.interrupt)),
             Err(Halt::Interrupted) => Err(Halt::Interrupted),
         }
     }
@@ -118,12 +118,12 @@ impl<'a> Launcher<'a> {
         &self,
         link: &mut Link,
         watch: &mut Stopwatch,
-        briefing: Briefing,
+        setup: GameSetup,
     ) -> Result<Player, Halt> {
         match self.entrant.protocol {
             Protocol::Gtp => {
                 let mut player = GtpPlayer::greet(link, watch, self.conditions.allowances.start)?;
-                player.brief(link, watch, briefing)?;
+                player.new_game(link, watch, setup)?;
                 Ok(Player::Gtp(player))
             }
             Protocol::Gpcc(dialect) => {
@@ -134,10 +134,10 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    /// Leaves any process that it starts in `process`, whether or not a link comes of it.
-    fn reach(
+    /// A child that is started goes to `process` even on failure, so that its standard error is kept.
+    fn open_link(
         &self,
-        briefing: Briefing,
+        setup: GameSetup,
         watch: &mut Stopwatch,
         process: &mut Option<Process>,
     ) -> Result<Link, Halt> {
@@ -153,7 +153,7 @@ impl<'a> Launcher<'a> {
             _ => {
                 let mut words = self.words()?;
                 let listener = offer_port(&mut words).map_err(|it| failed("listen for it", &it))?;
-                let prepare = |command: &mut Command| self.prepare(command, briefing);
+                let prepare = |command: &mut Command| self.prepare(command, setup);
                 let (child, pipes) = Process::spawn(&words, listener.is_none(), prepare)
                     .map_err(|error| failed("run it", &error))?;
                 let child = process.insert(child);
@@ -186,26 +186,26 @@ impl<'a> Launcher<'a> {
         Ok(words)
     }
 
-    fn prepare(&self, command: &mut Command, briefing: Briefing) {
+    fn prepare(&self, command: &mut Command, setup: GameSetup) {
         if !self.entrant.folder.as_os_str().is_empty() {
             command.current_dir(&self.entrant.folder);
         }
         // One unit, where `format_duration` would give "1s 500ms", is easy to read in any language.
         let time = |time: Duration| format!("{}ms", time.as_millis().max(1));
-        let TimeControl { move_time, game_time, increment } = briefing.clock;
+        let TimeControl { move_time, game_time, increment } = setup.clock;
         let dialect = match self.entrant.protocol {
             Protocol::Gtp => None,
             Protocol::Gpcc(dialect) => Some(dialect.to_string()),
         };
         command.envs(&self.conditions.variables);
         for (name, value) in [
-            ("KADO_RULES", Some(briefing.rules.to_string())),
-            ("KADO_SEED", Some(briefing.seed.to_string())),
+            ("KADO_RULES", Some(setup.rules.to_string())),
+            ("KADO_SEED", Some(setup.seed.to_string())),
             ("KADO_MOVE_TIME", move_time.map(time)),
             ("KADO_GAME_TIME", game_time.map(time)),
             ("KADO_INCREMENT", (!increment.is_zero()).then(|| time(increment))),
             ("KADO_DIALECT", dialect),
-            // Inherited, these would take a Kado away from its pipes.
+            // If it inherited these, a Kado would use TCP in place of its pipes.
             ("KADO_CONNECT", None),
             ("KADO_LISTEN", None),
         ] {
@@ -241,7 +241,7 @@ fn failed(action: &str, error: &io::Error) -> Fault {
 }
 
 /// The cause and the last lines of standard error, on one line.
-fn with_last_words(fault: &Fault) -> String {
+fn with_stderr(fault: &Fault) -> String {
     let lines: Vec<&str> =
         fault.stderr.lines().map(str::trim).filter(|it| !it.is_empty()).collect();
     text::printable(&match &lines[lines.len().saturating_sub(3)..] {

@@ -26,20 +26,21 @@ const LEAVING_TIME: Duration = Duration::from_millis(250);
 const EXIT_TIME: Duration = Duration::from_secs(2);
 /// How long a player that closed its output has to show how it ended.
 const DYING_TIME: Duration = Duration::from_millis(500);
-/// A scheduler stops a job by signalling all its processes, in any order. So a crash counts only
-/// if no interrupt follows within this time, or within the longer one after such a signal.
-const CRASH_DOUBT: Duration = Duration::from_millis(100);
-const SIGNAL_DOUBT: Duration = Duration::from_secs(1);
+/// How long the referee waits for an interrupt before it counts a crash. A scheduler stops a job by
+/// signalling all its processes in any order, so an engine may die just before the referee is told.
+const CRASH_DELAY: Duration = Duration::from_millis(100);
+/// The same, for an engine that was killed by one of the signals that schedulers send.
+const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
 /// What a player is told before a game.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Briefing {
+pub(crate) struct GameSetup {
     pub rules: Rules,
     pub clock: TimeControl,
     pub seed: u32,
 }
 
-/// What a player is asked to move in.
+/// The state of the game when a player is asked to move.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Turn<'a> {
     pub game: &'a Game,
@@ -81,7 +82,7 @@ impl Seat {
         Self { player, link, process: Leaving(process), dismissed: false }
     }
 
-    /// Asks for a move, which may yet be illegal.
+    /// Asks for a move. The caller checks that it is legal.
     pub fn answer(&mut self, turn: Turn<'_>, watch: &mut Stopwatch) -> Result<Code, Halt> {
         match &mut self.player {
             Player::Gtp(player) => player.answer(&mut self.link, turn, watch).map(Code::from),
@@ -113,7 +114,7 @@ impl Seat {
         self.process.0.as_mut()?.take_cpu_time()
     }
 
-    /// Tells the player that it is no longer needed. One that has gone needs no telling.
+    /// Tells the player that it is no longer needed. Errors are ignored: it may have gone.
     pub fn dismiss(&mut self) {
         if !std::mem::replace(&mut self.dismissed, true) {
             let _ = match &self.player {
@@ -125,18 +126,18 @@ impl Seat {
         }
     }
 
-    /// Dismisses the player, and holds it to the protocol as it leaves.
-    pub fn see_off(mut self) -> Result<(), Halt> {
+    /// Dismisses the player, and checks that it stays silent and exits with status 0.
+    pub fn dismiss_and_verify(mut self) -> Result<(), Halt> {
         self.dismiss();
-        let owes_silence = matches!(self.player, Player::Gpcc(_));
-        let last_words = self.link.receive(&mut Stopwatch::new(LEAVING_TIME), |bytes| {
-            if owes_silence && !bytes.trim_ascii().is_empty() {
+        let must_be_silent = matches!(self.player, Player::Gpcc(_));
+        let reply = self.link.receive(&mut Stopwatch::new(LEAVING_TIME), |bytes| {
+            if must_be_silent && !bytes.trim_ascii().is_empty() {
                 return Err(Fault::illegal("it answered the 9 that ends the game"));
             }
             Ok(None::<()>)
         });
-        match last_words {
-            Err(Halt::Fault(fault)) if fault.end == End::Illegal => return Err(self.convict(fault)),
+        match reply {
+            Err(Halt::Fault(fault)) if fault.end == End::Illegal => return Err(self.forfeit(fault)),
             Err(Halt::Interrupted) => return Err(Halt::Interrupted),
             _ => {}
         }
@@ -152,24 +153,24 @@ impl Seat {
         Err(Fault { end: End::Crash, cause, stderr: remains.stderr }.into())
     }
 
-    /// Ends a player that is at fault, and adds what its process leaves behind.
-    pub fn convict(&mut self, fault: Fault) -> Halt {
-        convict(fault, self.process.0.take(), self.link.interrupt())
+    /// Ends a player that is at fault, and adds its exit status and standard error to the fault.
+    pub fn forfeit(&mut self, fault: Fault) -> Halt {
+        forfeit(fault, self.process.0.take(), self.link.interrupt())
     }
 }
 
-fn convict(mut fault: Fault, process: Option<Process>, interrupt: &Interrupt) -> Halt {
+fn forfeit(mut fault: Fault, process: Option<Process>, interrupt: &Interrupt) -> Halt {
     let crashed = fault.end == End::Crash;
-    let mut doubt = if crashed { CRASH_DOUBT } else { Duration::ZERO };
+    let mut delay = if crashed { CRASH_DELAY } else { Duration::ZERO };
     if let Some(process) = process {
         let remains = process.end(if crashed { DYING_TIME } else { Duration::ZERO });
         fault.stderr = remains.stderr;
         if let Some(exit) = remains.exit.filter(|_| crashed) {
             fault.cause = exit.to_string();
-            doubt = if exit.was_asked_for() { SIGNAL_DOUBT } else { doubt };
+            delay = if exit.was_asked_for() { SIGNAL_DELAY } else { delay };
         }
     }
-    if interrupt.comes_within(doubt) { Halt::Interrupted } else { fault.into() }
+    if interrupt.comes_within(delay) { Halt::Interrupted } else { fault.into() }
 }
 
 impl Drop for Seat {

@@ -1,11 +1,11 @@
-//! The opponent in a check, which plays to bring about a situation and not to win.
+//! The sparring partner in a check. It steers the game into the situation under test.
 
 use kado_protocol::gpcc::{AnswerReader, Code};
 use kado_rules::{Move, Piece, Placement, Position, Symmetry};
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-/// What the house is after.
+/// What the sparring partner plays for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Aim {
     /// Nothing: it plays large pieces at random.
@@ -18,22 +18,24 @@ pub(super) enum Aim {
     PassByChoice,
 }
 
-/// How many pieces the house places before a pass by choice.
+/// How many pieces the sparring partner places before a pass by choice.
 const PIECES_BEFORE_PASS: usize = 3;
 
-/// The house's move, after `plies` moves of the game.
+/// The sparring partner's move, after `plies` moves of the game.
 pub(super) fn choose(position: &Position, plies: usize, aim: Aim, rng: &mut impl Rng) -> Code {
-    let house = position.to_move();
+    let partner = position.to_move();
     if position.is_finished() || aim == Aim::PassByChoice && plies / 2 == PIECES_BEFORE_PASS {
         return Move::Pass.into();
     }
     let mut placements: Vec<Placement> = position.placements().iter().collect();
     placements.shuffle(rng);
-    let room =
+    let mobility =
         |placement: Placement, side| position.after(placement.into()).placements_of(side).len();
     let best = placements.into_iter().min_by_key(|&placement| match aim {
-        Aim::BeBlocked => room(placement, house) as i64,
-        Aim::Block => 2 * room(placement, !house) as i64 - room(placement, house) as i64,
+        Aim::BeBlocked => mobility(placement, partner) as i64,
+        Aim::Block => {
+            2 * mobility(placement, !partner) as i64 - mobility(placement, partner) as i64
+        }
         Aim::Nothing | Aim::PassByChoice => -i64::from(Piece::size(placement.piece())),
     });
     best.map_or_else(|| Move::Pass.into(), |placement| any_spelling(placement, rng))
