@@ -4,14 +4,15 @@ use std::fmt::{self, Write};
 
 use kado_rules::shape::Shape;
 use kado_rules::{BySide, Cell, CellSet, Side};
+use maud::html;
 
 use crate::Diagram;
-use crate::page::escape;
 
 /// The side of a cell, in the picture's units.
 const UNIT: i32 = 30;
 /// How far a piece's outline lies within its cells. The rounded stroke fills most of that.
 const INSET: i32 = 4;
+const MAX_NAME_CHARS: usize = 24;
 const FILLS: BySide<&str> = BySide(["#5b3cc4", "#f6a93b"]);
 const INKS: BySide<&str> = BySide(["#ffffff", "#5c3400"]);
 /// A dot for the first side and a diamond for the second, from the centre of a cell.
@@ -85,14 +86,15 @@ impl Picture<'_> {
 
     fn write_hand(&self, f: &mut fmt::Formatter, side: Side) -> fmt::Result {
         let (position, top) = (self.0.position, 44 + 214 * side as i32);
-        let name: String = self.0.names[side].unwrap_or_default().chars().take(24).collect();
+        let name = self.0.names[side].unwrap_or_default().chars().take(MAX_NAME_CHARS);
+        let name: String = name.map(|c| if is_xml(c) { c } else { ' ' }).collect();
         writeln!(
             f,
             r##"<path fill="{}" d="M496 {}{}"/><text x="508" y="{top}" fill="#26222e">{side} {}</text><text x="742" y="{top}" text-anchor="end" font-size="18" font-weight="bold" fill="#26222e">{}</text>"##,
             FILLS[side],
             top - 4,
             MARKS[side],
-            escape(&name),
+            html!((name)).into_string(),
             position.score(side),
         )?;
         write!(f, r#"<path fill="{}" d=""#, FILLS[side])?;
@@ -105,6 +107,11 @@ impl Picture<'_> {
         }
         f.write_str("\"/>\n")
     }
+}
+
+/// Whether XML can hold `c`. It has no escape for the others.
+const fn is_xml(c: char) -> bool {
+    !matches!(c, '\0'..='\t' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The top left of `cell`.

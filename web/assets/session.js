@@ -5,7 +5,7 @@ import { PASS, PIECES } from "./board.js";
 import { Held } from "./held.js";
 
 /** @import {Game, Line} from "./api.js" */
-/** @import {Value} from "./board.js" */
+/** @import {Value} from "./graph.js" */
 
 /** A seat holds Kado's level, or this. */
 export const PERSON = 0;

@@ -1,7 +1,8 @@
 // Draws the panels for study: the best moves, the graph and the list of moves.
 
-import { Graph, PASS } from "./board.js";
+import { PASS } from "./board.js";
 import { append, button, element, find } from "./dom.js";
+import { Graph } from "./graph.js";
 
 /** @import {Session} from "./session.js" */
 

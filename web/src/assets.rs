@@ -22,7 +22,8 @@ pub fn routes(level: Option<Level>) -> Router {
     let files = [
         ("/", HTML, include_str!("../assets/index.html").replace("{level}", &level).into()),
         ("/board.css", STYLE, kado_view::page::STYLE.into()),
-        ("/board.js", SCRIPT, kado_view::page::script().into()),
+        ("/board.js", SCRIPT, kado_view::page::board_script().into()),
+        ("/graph.js", SCRIPT, kado_view::page::GRAPH_SCRIPT.into()),
         asset!("icon.svg", "image/svg+xml"),
         asset!("page.css", STYLE),
         asset!("api.js", SCRIPT),

@@ -2,8 +2,8 @@
 
 use kado_rules::{BySide, CellSet, Position, Side};
 
-/// The empty cells that each side gets to before the other. Those that it can cover now are the
-/// nearest, and the rest are as far as the steps from them through cells that it may still cover.
+/// The empty cells that each side gets to before the other: a Voronoi partition. Each side
+/// flood-fills its reach, a step at a time, from the cells that it can cover on its next move.
 pub fn control(position: &Position) -> BySide<CellSet> {
     let mut reached = BySide::from_fn(|side| position.placements_of(side).cover());
     let mut owned = BySide::<CellSet>::default();

@@ -23,7 +23,7 @@ pub struct Pool {
     admitted: Semaphore,
 }
 
-/// The server drops a request's future when its connection closes.
+/// Stops a search whose client has left: the server drops the request's future then.
 struct StopOnDrop(Stop);
 
 impl Drop for StopOnDrop {
@@ -43,7 +43,7 @@ impl Pool {
         }
     }
 
-    /// Runs `search` on a thread of its own. Dropping the future throws its [`Stop`].
+    /// Runs `search` on a thread of its own. Dropping the future stops the search.
     pub async fn run<T: Send + 'static>(
         &self,
         search: impl FnOnce(&mut Engine, &Stop) -> T + Send + 'static,
