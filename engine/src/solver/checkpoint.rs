@@ -1,14 +1,14 @@
-//! The checkpoint file: a position, and verdicts that were dear to reach.
+//! The checkpoint file: a position, and verdicts that were costly to reach.
 //!
-//! Each verdict names its two camps in full, so it stays true whatever the hash function, the
+//! Each verdict names both sides' states in full, so it stays true whatever the hash function, the
 //! table's size or the move order of the solver that reads it. Numbers are little-endian.
 
 use kado_rules::envelope::{EnvelopeError, Format};
 use kado_rules::{CellSet, Hand, Move, Position, Side};
 
-use super::camp::Camp;
 use super::node::Node;
-use super::verdict::{Verdict, Zone};
+use super::side_state::SideState;
+use super::verdict::{RelevanceZone, Verdict};
 
 const FORMAT: Format = Format { tag: *b"KADOSOLV", name: "checkpoint", version: 1 };
 
@@ -50,13 +50,17 @@ impl Fact {
 pub(super) fn write(position: &Position, facts: &[Fact]) -> Vec<u8> {
     let mut payload = heading(position);
     for fact @ Fact { node, verdict, nodes, .. } in facts {
-        for camp in [&node.us, &node.them] {
-            write_cells(&mut payload, camp.room);
-            write_cells(&mut payload, camp.corners);
-            payload.extend(camp.hand.bits().to_le_bytes());
-            payload.push(camp.may_finish.into());
+        for state in [&node.us, &node.them] {
+            write_cells(&mut payload, state.reach);
+            write_cells(&mut payload, state.corners);
+            payload.extend(state.hand.bits().to_le_bytes());
+            payload.push(state.may_finish.into());
         }
-        payload.extend([node.race.into(), fact.is_lower_bound().into(), verdict.value as u8]);
+        payload.extend([
+            node.sudden_death.into(),
+            fact.is_lower_bound().into(),
+            verdict.value as u8,
+        ]);
         payload.extend(Move::from(verdict.best).bits().to_le_bytes());
         payload.extend(verdict.zone.pack(node.contested()).to_le_bytes());
         payload.extend(nodes.to_le_bytes());
@@ -103,9 +107,9 @@ impl Reader<'_> {
         Some(CellSet::BOARD.iter().filter(|cell| is_set(cell.index())).collect())
     }
 
-    fn camp(&mut self) -> Option<Camp> {
-        Some(Camp {
-            room: self.cells()?,
+    fn state(&mut self) -> Option<SideState> {
+        Some(SideState {
+            reach: self.cells()?,
             corners: self.cells()?,
             hand: Hand::from_bits(u32::from_le_bytes(self.take()?)),
             may_finish: self.take()? != [0],
@@ -113,12 +117,12 @@ impl Reader<'_> {
     }
 
     fn fact(&mut self) -> Option<Fact> {
-        let (us, them) = (self.camp()?, self.camp()?);
-        let [race, is_lower, value] = self.take()?;
-        let node = Node { us, them, race: race != 0, side: Side::First };
+        let (us, them) = (self.state()?, self.state()?);
+        let [sudden_death, is_lower, value] = self.take()?;
+        let node = Node { us, them, sudden_death: sudden_death != 0, side: Side::First };
         let value = Some(i32::from(value as i8)).filter(|value| value.abs() < Node::LIMIT)?;
         let best = Move::from_bits(u16::from_le_bytes(self.take()?))?.placement();
-        let zone = Zone::unpack(u64::from_le_bytes(self.take()?), node.contested());
+        let zone = RelevanceZone::unpack(u64::from_le_bytes(self.take()?), node.contested());
         let (target, nodes) = (value + i32::from(is_lower == 0), u64::from_le_bytes(self.take()?));
         Some(Fact { node, target, verdict: Verdict { value, best, zone }, nodes })
     }

@@ -22,8 +22,8 @@ pub fn estimated_nodes(position: &Position, goal: Goal) -> u64 {
     power_of_two(terms.map(|(feature, weight)| feature * weight).sum())
 }
 
-/// A constant, the likely loser's room, the contested cells, the logarithm of the moves of both
-/// sides, the expected lead in squares (up to 16), and the likely winner's room.
+/// A constant, the likely loser's reach, the contested cells, the logarithm of the moves of both
+/// sides, the expected lead in squares (up to 16), and the likely winner's reach.
 pub fn cost_features(position: &Position) -> [f64; COST_FEATURES] {
     // The weights are fitted to the built-in network's leads, whichever network plays.
     let (network, mut survey) = (Network::builtin(), Survey::default());
@@ -36,11 +36,11 @@ pub fn cost_features(position: &Position) -> [f64; COST_FEATURES] {
     let moves = |side| logarithm(position.placements_of(side).len() + 1);
     [
         1.0,
-        loser.room.len() as f64,
+        loser.reach.len() as f64,
         node.contested().len() as f64,
         moves(node.side) + moves(!node.side),
         lead.abs().min(16.0),
-        winner.room.len() as f64,
+        winner.reach.len() as f64,
     ]
 }
 

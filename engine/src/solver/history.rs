@@ -1,5 +1,5 @@
-//! How each placement has fared lately. The same few hundred placements recur all through an
-//! endgame, so this soon knows the position better than any fixed rule.
+//! The move history: how often each placement has caused a cut-off lately. The same few hundred
+//! placements recur all through an endgame, so it soon orders them better than any fixed rule.
 
 use kado_rules::shape::Shape;
 use kado_rules::{Move, Placement, Side};
@@ -21,14 +21,14 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn merit(&self, side: Side, placement: Placement) -> i32 {
+    pub fn get(&self, side: Side, placement: Placement) -> i32 {
         self.0[side as usize][usize::from(Move::from(placement).bits())].into()
     }
 
     #[inline(always)]
-    pub fn learn(&mut self, side: Side, placement: Placement, succeeded: bool) {
-        let merit = &mut self.0[side as usize][usize::from(Move::from(placement).bits())];
+    pub fn update(&mut self, side: Side, placement: Placement, succeeded: bool) {
+        let mean = &mut self.0[side as usize][usize::from(Move::from(placement).bits())];
         let result = if succeeded { Self::SURE } else { -Self::SURE };
-        *merit += ((result - i32::from(*merit)) / Self::SPAN) as i16;
+        *mean += ((result - i32::from(*mean)) / Self::SPAN) as i16;
     }
 }

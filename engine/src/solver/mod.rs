@@ -13,23 +13,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod camp;
-mod census;
 mod checkpoint;
 mod cost;
 mod history;
 mod key;
-
-mod memory;
 mod node;
-mod order;
+mod ordering;
 mod packing;
 mod proof;
 mod root;
-mod scout;
 mod search;
+mod shallow_search;
+mod shared;
+mod side_state;
 mod table;
-mod team;
+mod tables;
+mod test;
+mod unique;
 mod verdict;
 mod watch;
 mod worker;
@@ -41,17 +41,17 @@ use std::thread;
 use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Position, with_kernel};
 
-#[doc(hidden)]
-pub use self::census::{TooManyPositions, unique_positions};
 pub use self::checkpoint::CheckpointError;
 use self::checkpoint::Fact;
 pub use self::cost::estimated_nodes;
 #[doc(hidden)]
 pub use self::cost::{COST_FEATURES, cost_features};
-use self::order::Adviser;
+use self::ordering::MoveOrdering;
 pub use self::proof::{Goal, Proof};
 use self::root::Root;
-use self::team::Team;
+use self::shared::Shared;
+#[doc(hidden)]
+pub use self::unique::{TooManyPositions, unique_positions};
 pub use self::watch::Watch;
 use self::worker::Worker;
 use crate::{Budget, Network};
@@ -59,11 +59,11 @@ use crate::{Budget, Network};
 /// A solve of fewer nodes, about a millisecond, is over before more threads could help.
 const NODES_ALONE: u64 = 2000;
 
-/// The exact solver, with its memory of what it has proven. On one thread it is deterministic.
+/// The exact solver, with its tables of what it has proven. On one thread it is deterministic.
 pub struct Solver {
-    team: Team,
+    shared: Shared,
     /// One for each thread.
-    advisers: Vec<Adviser>,
+    orderings: Vec<MoveOrdering>,
 }
 
 impl Solver {
@@ -74,15 +74,15 @@ impl Solver {
 
     /// [`Solver::new`] with another network to order the moves. Its results are the same.
     pub fn with_network(hash_mib: usize, threads: usize, network: &Arc<Network>) -> Self {
-        let advisers = (0..threads.max(1)).map(|_| Adviser::new(network)).collect();
-        Self { team: Team::new(hash_mib.saturating_mul(1 << 20)), advisers }
+        let orderings = (0..threads.max(1)).map(|_| MoveOrdering::new(network)).collect();
+        Self { shared: Shared::new(hash_mib.saturating_mul(1 << 20)), orderings }
     }
 
     /// Forgets all search, in microseconds.
     pub fn clear(&mut self) {
-        self.team.memory.clear();
-        for adviser in &mut self.advisers {
-            adviser.history.clear();
+        self.shared.tables.clear();
+        for ordering in &mut self.orderings {
+            ordering.history.clear();
         }
     }
 
@@ -114,8 +114,9 @@ impl Solver {
         with_kernel!(Simd::selected(), |kernel| self.run(kernel, position, window, budget))
     }
 
-    /// Best play by both sides to the end of the game, forced passes included, and the nodes that it
-    /// took. The line stops short if the budget is spent, or if `proof` is not of the exact margin.
+    /// Best play by both sides to the end of the game, forced passes included, and the nodes that
+    /// it took. The line stops short if the budget is spent, or if `proof` is not of the exact
+    /// margin.
     pub fn best_line(
         &mut self,
         position: &Position,
@@ -141,12 +142,12 @@ impl Solver {
 
     /// A view of this solver's progress, for another thread.
     pub fn watch(&self) -> Watch {
-        self.team.watch.clone()
+        self.shared.watch.clone()
     }
 
     /// Starts noting the verdicts that [`Watch::checkpoint`] saves.
     pub fn keep_journal(&mut self) {
-        self.team.watch.start_journal(Vec::new());
+        self.shared.watch.start_journal(Vec::new());
     }
 
     /// Takes up the work in a checkpoint of `position`, and goes on with its journal.
@@ -158,9 +159,15 @@ impl Solver {
         let mut facts = checkpoint::read(position, checkpoint)?;
         facts.sort_by_key(|fact| fact.nodes);
         for Fact { node, target, verdict, nodes } in &facts {
-            self.team.memory.keep_verdict(node.key(), node.contested(), *target, verdict, *nodes);
+            self.shared.tables.store_verdict(
+                node.key(),
+                node.contested(),
+                *target,
+                verdict,
+                *nodes,
+            );
         }
-        self.team.watch.start_journal(facts);
+        self.shared.watch.start_journal(facts);
         Ok(())
     }
 
@@ -172,27 +179,28 @@ impl Solver {
         budget: &Budget,
     ) -> Proof {
         let root = Root::new(kernel, position, window);
-        self.team.watch.begin(root.first_proof());
-        if self.advisers.len() > 1 {
+        self.shared.watch.begin(root.first_proof());
+        if self.orderings.len() > 1 {
             let nodes = Some(budget.nodes.map_or(NODES_ALONE, |nodes| nodes.min(NODES_ALONE)));
             self.work(kernel, &root, 1, &Budget { nodes, ..budget.clone() });
         }
-        let proof = self.team.watch.proof();
+        let proof = self.shared.watch.proof();
         if root.next_target(&proof).is_some() && !budget.is_spent(proof.nodes) {
-            self.work(kernel, &root, self.advisers.len(), budget);
+            self.work(kernel, &root, self.orderings.len(), budget);
         }
-        self.team.watch.proof()
+        self.shared.watch.proof()
     }
 
     fn work<K: Kernel>(&mut self, kernel: K, root: &Root, threads: usize, budget: &Budget) {
-        *self.team.dismissed.get_mut() = false;
-        let team = &self.team;
-        let narrow = |adviser| root.narrow(Worker::new(kernel, team, threads > 1, adviser, budget));
-        let (own, others) = self.advisers[..threads].split_at_mut(1);
+        *self.shared.finished.get_mut() = false;
+        let shared = &self.shared;
+        let narrow =
+            |ordering| root.narrow(Worker::new(kernel, shared, threads > 1, ordering, budget));
+        let (own, others) = self.orderings[..threads].split_at_mut(1);
         thread::scope(|scope| {
-            for adviser in others {
+            for ordering in others {
                 // If the system has no thread to spare, the others do its share.
-                drop(thread::Builder::new().spawn_scoped(scope, || narrow(adviser)));
+                drop(thread::Builder::new().spawn_scoped(scope, || narrow(ordering)));
             }
             narrow(&mut own[0]);
         });

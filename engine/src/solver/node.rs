@@ -3,16 +3,17 @@
 use kado_rules::simd::Kernel;
 use kado_rules::{CellSet, Placement, Position, Rules, Side};
 
-use super::camp::Camp;
 use super::key::Key;
+use super::side_state::SideState;
 
-/// Two camps. Its value is the points that `us`, to move, has still to earn, less those of `them`.
+/// The states of both sides. Its value is the points that `us`, to move, has still to earn, less
+/// those of `them`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
-    pub us: Camp,
-    pub them: Camp,
+    pub us: SideState,
+    pub them: SideState,
     /// Whether a side's 21st piece ends the game.
-    pub race: bool,
+    pub sudden_death: bool,
     /// Who `us` is, for ordering moves. The value does not depend on it.
     pub side: Side,
 }
@@ -24,9 +25,9 @@ impl Node {
     pub fn new<K: Kernel>(kernel: K, position: &Position) -> Self {
         let side = position.to_move();
         Self {
-            us: Camp::new(kernel, position, side),
-            them: Camp::new(kernel, position, !side),
-            race: position.rules() == Rules::Icfpt,
+            us: SideState::new(kernel, position, side),
+            them: SideState::new(kernel, position, !side),
+            sudden_death: position.rules() == Rules::Icfpt,
             side,
         }
     }
@@ -34,7 +35,7 @@ impl Node {
     /// The cells that both sides may yet cover.
     #[inline(always)]
     pub fn contested(&self) -> CellSet {
-        self.us.room & self.them.room
+        self.us.reach & self.them.reach
     }
 
     /// The points that `placement` earns at once.
@@ -46,8 +47,8 @@ impl Node {
 
     #[inline(always)]
     pub fn after<K: Kernel>(&self, kernel: K, placement: Placement) -> Self {
-        if self.race && self.us.is_finished_by(placement) {
-            return self.turned(Camp::default(), Camp::default());
+        if self.sudden_death && self.us.is_finished_by(placement) {
+            return self.turned(SideState::default(), SideState::default());
         }
         let mut mover = self.us.after(kernel, placement);
         mover.trim(kernel);
@@ -58,25 +59,25 @@ impl Node {
     /// side stays blocked.
     #[inline(always)]
     pub fn after_block(&self) -> Self {
-        self.turned(Camp::default(), self.them)
+        self.turned(SideState::default(), self.them)
     }
 
-    /// The node after `us` lets a turn go by, which no rule of the game obliges it to.
+    /// The node after `us` skips a turn, and keeps all its chances for later.
     #[inline(always)]
-    pub fn after_wait(&self) -> Self {
+    pub fn after_null_move(&self) -> Self {
         self.turned(self.us, self.them)
     }
 
     #[inline(always)]
-    fn turned(&self, mover: Camp, waiter: Camp) -> Self {
-        Self { us: waiter, them: mover, race: self.race, side: !self.side }
+    fn turned(&self, mover: SideState, opponent: SideState) -> Self {
+        Self { us: opponent, them: mover, sudden_death: self.sudden_death, side: !self.side }
     }
 
     /// The rules that still matter, as three bits. Once neither side can finish, none does.
     #[inline(always)]
     pub fn flags(&self) -> u8 {
         let finishers = u8::from(self.us.may_finish) | u8::from(self.them.may_finish) << 1;
-        finishers | u8::from(self.race && finishers != 0) << 2
+        finishers | u8::from(self.sudden_death && finishers != 0) << 2
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! From yes-or-no tests to a margin.
+//! From null-window tests to a margin, as in MTD(f).
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use kado_rules::simd::Kernel;
 use kado_rules::{Move, Position};
 
-use super::Proof;
 use super::node::Node;
-use super::search::{Role, Test};
+use super::proof::Proof;
+use super::test::{NodeType, Test};
 use super::worker::Worker;
 
 /// A position whose margin is wanted, if it lies in `window`.
@@ -39,17 +39,17 @@ impl Root {
         proof.next_target(&self.window)
     }
 
-    /// Narrows the team's proof, a square at a time from a draw. Tests far from the margin are
-    /// cheap, and leave the tables ready for the two that are not.
+    /// Narrows the shared proof, a square at a time from a draw. Tests far from the margin are
+    /// cheap, and fill the tables for the two costly ones on either side of it.
     pub fn narrow<K: Kernel>(&self, mut worker: Worker<'_, K>) {
-        let (watch, margin) = (&worker.team.watch, self.position.margin());
+        let (watch, margin) = (&worker.shared.watch, self.position.margin());
         while !worker.must_stop()
             && let Some(target) = self.next_target(&watch.proof())
         {
             let test = Test {
                 target: target - margin,
-                hint: None,
-                role: Role::Root,
+                killer: None,
+                node_type: NodeType::Root,
                 position: &self.position,
             };
 
@@ -61,6 +61,6 @@ impl Root {
                 Err(_) => {}
             }
         }
-        worker.team.dismissed.store(true, Relaxed);
+        worker.shared.finished.store(true, Relaxed);
     }
 }

@@ -1,67 +1,21 @@
-//! The two-player search: null-window alpha-beta, in which one wait stands for many moves.
+//! The two-player search: null-window alpha-beta. Where every move has to be refuted, a null move
+//! is refuted first, and the moves outside the relevance zone of that proof need no search.
 
+use kado_rules::Placement;
 use kado_rules::simd::Kernel;
-use kado_rules::{Placement, Position};
 
 use super::key::Key;
 use super::node::Node;
-use super::verdict::{Verdict, Zone};
-use super::worker::{Halt, Worker};
-
-/// A question about a node: is its value at least `target`?
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Test<'a> {
-    pub target: i32,
-    pub role: Role,
-    /// A move that answered a sibling node.
-    pub hint: Option<Placement>,
-    /// A board that the node stands for, to show to the network.
-    pub position: &'a Position,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    /// A yes must come with its move.
-    Root,
-    LikelyYes,
-    LikelyNo,
-    /// The node follows a wait. Only a yes is of use, so the best-looking move alone is tried, and
-    /// a no proves nothing.
-    AfterWait,
-}
-
-impl Test<'_> {
-    /// The test in `position` that fails if and only if a move there that earns `gain` passes this.
-    #[inline(always)]
-    fn reply<'a>(
-        &self,
-        position: &'a Position,
-        gain: i32,
-        role: Role,
-        hint: Option<Placement>,
-    ) -> Test<'a> {
-        Test { target: gain + 1 - self.target, role, hint, position }
-    }
-
-    /// The role of the reply to the first move. Later moves are all likely to be refuted.
-    #[inline(always)]
-    fn first_reply_role(&self) -> Role {
-        if self.role == Role::LikelyNo { Role::LikelyYes } else { Role::LikelyNo }
-    }
-
-    /// How many moves the threads search together, since any of them may make the rest needless.
-    #[inline(always)]
-    fn moves_together(&self) -> usize {
-        if self.role == Role::LikelyNo { 1 } else { 3 }
-    }
-}
+use super::test::{NodeType, Test};
+use super::verdict::{RelevanceZone, Verdict};
+use super::worker::{Aborted, Worker};
 
 /// What the moves that missed the target have shown so far.
 struct Failure {
     value: i32,
-    zone: Zone,
+    zone: RelevanceZone,
     /// The latest refutation, which often refutes the next move too.
-    hint: Option<Placement>,
+    killer: Option<Placement>,
 }
 
 impl Failure {
@@ -69,17 +23,17 @@ impl Failure {
     fn add(&mut self, gain: i32, reply: &Verdict) {
         self.value = self.value.max(gain - reply.value);
         self.zone = self.zone | reply.whole_zone();
-        self.hint = reply.best.or(self.hint);
+        self.killer = reply.best.or(self.killer);
     }
 }
 
 impl<K: Kernel> Worker<'_, K> {
-    /// Answers from the pieces left, from memory, from packings or else by search.
-    pub fn test(&mut self, node: &Node, test: Test) -> Result<Verdict, Halt> {
+    /// Answers from the pieces left, from the table, from packings or else by search.
+    pub fn test(&mut self, node: &Node, test: Test) -> Result<Verdict, Aborted> {
         self.kernel.outlined(
             #[inline(always)]
             || {
-                let Test { target, role, .. } = test;
+                let Test { target, node_type, .. } = test;
                 if node.us.ceiling() < target {
                     return Ok(Verdict::unopposed(node.us.ceiling(), node.us.may_finish));
                 }
@@ -88,53 +42,72 @@ impl<K: Kernel> Worker<'_, K> {
                 }
 
                 let (key, before) = (node.key(), self.visit()?);
-                let hint = match self.recall(node, key, &test) {
+                let killer = match self.probe(node, key, &test) {
                     Ok(verdict) => return Ok(verdict),
-                    Err(proven) => proven.or(test.hint),
+                    Err(proven) => proven.or(test.killer),
                 };
-                let verdict = match self.bound(node, &test)? {
+                let verdict = match self.packing_verdict(node, &test)? {
                     Some(verdict) => verdict,
-                    None => self.expand_claimed(node, key, &Test { hint, ..test })?,
+                    None => self.expand_claimed(node, key, &Test { killer, ..test })?,
                 };
-                if role != Role::AfterWait || verdict.value >= target {
+                if node_type != NodeType::AfterNullMove || verdict.value >= target {
                     let nodes = self.nodes - before;
-                    self.team.memory.keep_verdict(key, node.contested(), target, &verdict, nodes);
-                    self.team.watch.note(node, target, &verdict, nodes, role == Role::Root);
+                    self.shared.tables.store_verdict(
+                        key,
+                        node.contested(),
+                        target,
+                        &verdict,
+                        nodes,
+                    );
+                    self.shared.watch.note(
+                        node,
+                        target,
+                        &verdict,
+                        nodes,
+                        node_type == NodeType::Root,
+                    );
                 }
                 Ok(verdict)
             },
         )
     }
 
-    /// The verdict from memory, or else the move that has achieved most here, if any.
+    /// The verdict from the table, or else the move that has achieved most here, if any.
     #[inline(always)]
-    fn recall(&self, node: &Node, key: Key, test: &Test) -> Result<Verdict, Option<Placement>> {
-        let verdict = self.team.memory.verdict(key, node.contested(), test.target)?;
+    fn probe(&self, node: &Node, key: Key, test: &Test) -> Result<Verdict, Option<Placement>> {
+        let verdict = self.shared.tables.verdict(key, node.contested(), test.target)?;
         let lacks_move = verdict.value >= test.target && verdict.best.is_none();
-        if test.role == Role::Root && lacks_move { Err(None) } else { Ok(verdict) }
+        if test.node_type == NodeType::Root && lacks_move { Err(None) } else { Ok(verdict) }
     }
 
-    /// The verdict from the two sides' packings, if they decide. While the sides still meet, a yes
-    /// is cheaper to find one move later, as the opponent's no.
+    /// The verdict from the two sides' packings, if they decide. While cells are contested only a
+    /// no is looked for: a yes is cheaper to find one move later, as the opponent's no.
     #[inline(always)]
-    fn bound(&mut self, node: &Node, test: &Test) -> Result<Option<Verdict>, Halt> {
-        let apart = node.contested().is_empty() && test.role != Role::Root;
-        if (apart || test.role == Role::LikelyNo)
-            && let Some(cap) = self.cap(&node.us, &node.them, node.race, test.target)?
+    fn packing_verdict(&mut self, node: &Node, test: &Test) -> Result<Option<Verdict>, Aborted> {
+        let apart = node.contested().is_empty() && test.node_type != NodeType::Root;
+        if (apart || test.node_type == NodeType::All)
+            && let Some(bound) =
+                self.packing_bound(&node.us, &node.them, node.sudden_death, test.target)?
         {
-            return Ok(Some(cap));
+            return Ok(Some(bound));
         }
-        if apart && let Some(cap) = self.cap(&node.them, &node.us, node.race, 1 - test.target)? {
-            return Ok(Some(Verdict { value: -cap.value, ..cap }));
+        if apart
+            && let Some(bound) =
+                self.packing_bound(&node.them, &node.us, node.sudden_death, 1 - test.target)?
+        {
+            return Ok(Some(Verdict { value: -bound.value, ..bound }));
         }
         Ok(None)
     }
 
-    /// [`Worker::expand`], which lets other threads know, and takes their verdict if it comes first.
+    /// [`Worker::expand`] under a claim that other threads see. If one of them decides the node
+    /// first, its verdict is taken.
     #[inline(always)]
-    fn expand_claimed(&mut self, node: &Node, key: Key, test: &Test) -> Result<Verdict, Halt> {
-        // Memory may hold a yes for the root that lacks its move. That is no news from the others.
-        let is_known = || test.role == Role::Root && self.team.memory.decides(key, test.target);
+    fn expand_claimed(&mut self, node: &Node, key: Key, test: &Test) -> Result<Verdict, Aborted> {
+        // The table may hold a yes for the root that lacks its move. Under a claim that would look
+        // like another thread's verdict, and abort the search for the move.
+        let is_known =
+            || test.node_type == NodeType::Root && self.shared.tables.decides(key, test.target);
         let (claims, first) = (self.shares(node) && !is_known(), self.moves.len());
         if claims {
             self.claimed.push((key, test.target));
@@ -145,49 +118,50 @@ impl<K: Kernel> Worker<'_, K> {
             return verdict;
         }
         self.claimed.pop();
-        self.team.release(key);
-        verdict.or_else(|halt| self.recall(node, key, test).map_err(|_| halt))
+        self.shared.release(key);
+        verdict.or_else(|aborted| self.probe(node, key, test).map_err(|_| aborted))
     }
 
-    /// Tries the most promising move, then a wait, then the moves that the wait does not stand for.
+    /// Tries the best-looking move, then a null move, then the moves that its refutation leaves.
     /// Threads take the first few together. Of the rest, those that another thread is busy with go
     /// to the back of the list, once.
     #[inline(always)]
-    fn expand(&mut self, node: &Node, claim: Option<Key>, test: &Test) -> Result<Verdict, Halt> {
+    fn expand(&mut self, node: &Node, claim: Option<Key>, test: &Test) -> Result<Verdict, Aborted> {
         let first = self.list(&node.us);
         if first == self.moves.len() {
-            return self.pass(node, test);
+            return self.blocked(node, test);
         }
         let follows = claim.is_some_and(|key| self.follow(key, first));
         if !follows {
             self.rate(node, test, first);
         }
 
-        let mut failure = Failure { value: -Node::LIMIT, zone: Zone::NONE, hint: None };
-        let (mut index, mut may_put_off) = (first, 0..0);
-        let parting = first + test.moves_together();
+        let mut failure = Failure { value: -Node::LIMIT, zone: RelevanceZone::NONE, killer: None };
+        let (mut index, mut deferrable) = (first, 0..0);
+        let first_shared_out = first + test.moves_together();
         while index < self.moves.len() {
-            if let Some(key) = claim.filter(|_| index < parting) {
+            if let Some(key) = claim.filter(|_| index < first_shared_out) {
                 self.follow(key, index);
-                self.team.claim(key, Some(self.moves[index].placement));
+                self.shared.claim(key, Some(self.moves[index].placement));
             }
             let candidate = self.moves[index];
             let (placement, gain) = (candidate.placement, node.gain(candidate.placement));
             let child = node.after(self.kernel, placement);
-            if may_put_off.contains(&index) && self.is_taken(&child) {
+            if deferrable.contains(&index) && self.is_taken(&child) {
                 self.moves.push(candidate);
                 index += 1;
                 continue;
             }
             let position = test.position.after_on(self.kernel, placement.into());
-            let role = if index == first { test.first_reply_role() } else { Role::LikelyYes };
-            let mut reply = self.test(&child, test.reply(&position, gain, role, failure.hint))?;
+            let node_type = if index == first { test.first_reply_type() } else { NodeType::Cut };
+            let mut reply =
+                self.test(&child, test.reply(&position, gain, node_type, failure.killer))?;
             if node.us.is_finished_by(placement) {
-                reply.zone = Zone::FRAGILE;
+                reply.zone = RelevanceZone::FRAGILE;
             }
             if gain - reply.value >= test.target {
                 for tried in &self.moves[first..=index] {
-                    self.adviser.history.learn(
+                    self.ordering.history.update(
                         node.side,
                         tried.placement,
                         tried.placement == placement,
@@ -198,15 +172,15 @@ impl<K: Kernel> Worker<'_, K> {
             }
             failure.add(gain, &reply);
             index += 1;
-            if test.role == Role::AfterWait {
+            if test.node_type == NodeType::AfterNullMove {
                 break;
             } else if index == first + 1 {
-                self.wait(node, test, index, &mut failure)?;
+                self.null_move(node, test, index, &mut failure)?;
                 if follows && index < self.moves.len() {
                     self.rate(node, test, index);
                 }
-                self.moves[index..].sort_by_key(|candidate| -candidate.promise);
-                may_put_off = parting..self.moves.len();
+                self.moves[index..].sort_by_key(|candidate| -candidate.score);
+                deferrable = first_shared_out..self.moves.len();
             }
         }
         Ok(Verdict {
@@ -221,37 +195,37 @@ impl<K: Kernel> Worker<'_, K> {
     fn rate(&mut self, node: &Node, test: &Test, index: usize) {
         self.nodes += self.kernel.outlined(
             #[inline(always)]
-            || self.adviser.rate(self.kernel, node, test, self.budget, &mut self.moves[index..]),
+            || self.ordering.rate(self.kernel, node, test, self.budget, &mut self.moves[index..]),
         );
     }
 
     /// The verdict for a side that is blocked.
     #[inline(always)]
-    fn pass(&mut self, node: &Node, test: &Test) -> Result<Verdict, Halt> {
+    fn blocked(&mut self, node: &Node, test: &Test) -> Result<Verdict, Aborted> {
         let position = test.position.with_to_move(!node.side);
-        let reply = test.reply(&position, 0, test.first_reply_role(), None);
+        let reply = test.reply(&position, 0, test.first_reply_type(), None);
         let Verdict { value, zone, .. } = self.test(&node.after_block(), reply)?;
         Ok(Verdict { value: -value, best: None, zone })
     }
 
-    /// Tries to refute a wait, and drops the moves from `rest` on that the same strategy refutes.
-    /// A wait that cannot be refuted proves nothing, since a side that can place has to.
+    /// Tries to refute a null move, and drops the moves from `rest` on that the same strategy
+    /// refutes. A null move that stands proves nothing, since a side that can place has to.
     #[inline(always)]
-    fn wait(
+    fn null_move(
         &mut self,
         node: &Node,
         test: &Test,
         rest: usize,
         failure: &mut Failure,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Aborted> {
         if node.contested().is_empty() {
             return Ok(());
         }
         let position = test.position.with_to_move(!node.side);
-        let test = test.reply(&position, 0, Role::AfterWait, failure.hint);
-        let reply = self.test(&node.after_wait(), test)?;
-        if reply.value < test.target || reply.zone == Zone::FRAGILE {
-            failure.zone = Zone::FRAGILE;
+        let test = test.reply(&position, 0, NodeType::AfterNullMove, failure.killer);
+        let reply = self.test(&node.after_null_move(), test)?;
+        if reply.value < test.target || reply.zone == RelevanceZone::FRAGILE {
+            failure.zone = RelevanceZone::FRAGILE;
             return Ok(());
         }
         failure.add(0, &reply);

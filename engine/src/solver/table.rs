@@ -6,28 +6,28 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::key::Key;
 use crate::hash::cache_lines::CacheLines;
 
-/// The first word of an entry holds 32 bits of the caller's, then the work, then the era.
+/// The first word of an entry holds 32 bits of the caller's, then the work, then the generation.
 const WORK_SHIFT: u32 = 32;
-const ERA_SHIFT: u32 = 40;
+const GENERATION_SHIFT: u32 = 40;
 
-/// Entries of `WORDS` words. The last one is the seal: the XOR of the key's check and all the
+/// Entries of `WORDS` words. The last one is a checksum: the XOR of the key's check and all the
 /// others, so that an entry torn by two writers matches no key.
 pub(super) struct Table<const WORDS: usize> {
-    /// A bucket each.
+    /// One bucket to a cache line.
     lines: CacheLines,
-    /// Entries of earlier eras count as empty.
-    era: u64,
+    /// Entries of earlier generations count as empty.
+    generation: u64,
 }
 
 impl<const WORDS: usize> Table<WORDS> {
     /// A table of `bytes`, or of as many as the system grants.
     pub fn new(bytes: usize) -> Self {
-        Self { lines: CacheLines::new(bytes), era: 1 }
+        Self { lines: CacheLines::new(bytes), generation: 1 }
     }
 
     pub fn clear(&mut self) {
-        self.era += 1;
-        if self.era == 1 << (u64::BITS - ERA_SHIFT) {
+        self.generation += 1;
+        if self.generation == 1 << (u64::BITS - GENERATION_SHIFT) {
             *self = Self::new(self.lines.bytes());
         }
     }
@@ -41,7 +41,7 @@ impl<const WORDS: usize> Table<WORDS> {
     pub fn get(&self, key: Key) -> Option<[u64; WORDS]> {
         for slot in self.bucket(key) {
             let entry = load(slot);
-            if checksum(entry) == key.check() && entry[0] >> ERA_SHIFT == self.era {
+            if checksum(entry) == key.check() && entry[0] >> GENERATION_SHIFT == self.generation {
                 return Some(entry);
             }
         }
@@ -62,7 +62,7 @@ impl<const WORDS: usize> Table<WORDS> {
         for (index, slot) in bucket.iter().enumerate() {
             let entry = load(slot);
             // A bucket fills from the front, so nothing follows an empty slot.
-            let is_empty = entry[0] >> ERA_SHIFT != self.era;
+            let is_empty = entry[0] >> GENERATION_SHIFT != self.generation;
             if is_empty || checksum(entry) == key.check() {
                 (victim, old) = (index, (!is_empty).then_some(entry));
                 break;
@@ -73,8 +73,9 @@ impl<const WORDS: usize> Table<WORDS> {
         }
         let work = old.map_or(0, |old| (old[0] >> WORK_SHIFT) as u8).max((nodes | 1).ilog2() as u8);
         let mut entry = revise(old);
-        entry[0] =
-            self.era << ERA_SHIFT | u64::from(work) << WORK_SHIFT | u64::from(entry[0] as u32);
+        entry[0] = self.generation << GENERATION_SHIFT
+            | u64::from(work) << WORK_SHIFT
+            | u64::from(entry[0] as u32);
         entry[WORDS - 1] ^= checksum(entry) ^ key.check();
         for (word, value) in bucket[victim].iter().zip(entry) {
             word.store(value, Relaxed);
@@ -87,7 +88,7 @@ fn load<const WORDS: usize>(slot: &[AtomicU64; WORDS]) -> [u64; WORDS] {
     std::array::from_fn(|index| slot[index].load(Relaxed))
 }
 
-/// Each word is turned by its own amount, so that like changes to two words do not cancel.
+/// Each word is rotated by its own amount, so that like changes to two words do not cancel.
 #[inline(always)]
 fn checksum<const WORDS: usize>(entry: [u64; WORDS]) -> u64 {
     entry.into_iter().fold(0, |sum, word| sum.rotate_left(21) ^ word)

@@ -1,26 +1,27 @@
 //! The result of a test, and the cells that its proof depends on.
 //!
 //! Every test has a winner: the side to move if the target is reached, and else its opponent. The
-//! proof is a strategy for the winner. If that strategy also works against a loser that may wait
-//! at any turn, and never lets it place all its pieces, then it cannot matter *when* the loser
+//! proof is a strategy for the winner. If that strategy also works against a loser that may skip
+//! any turn, and never lets it place all its pieces, then it cannot matter *when* the loser
 //! plays a piece that is out of the strategy's way: the winner can carry on as if the loser had
-//! waited, and had played the piece at the very end. So one search of a wait refutes all such moves.
+//! skipped, and had played the piece at the very end. So the refutation of a null move refutes all
+//! such moves. The cells that the strategy needs are its *relevance zone*.
 
 use std::ops::BitOr;
 
 use kado_rules::simd::Kernel;
 use kado_rules::{CellSet, Placement};
 
-use super::camp::Camp;
+use super::side_state::SideState;
 
 /// The contested cells that the winner's strategy may cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Zone(CellSet);
+pub(super) struct RelevanceZone(CellSet);
 
 /// In a packed zone, the bit that stands for this contested cell and all later ones.
 const LAST_RANK: usize = 62;
 
-impl Zone {
+impl RelevanceZone {
     /// For a strategy that the loser cannot get in the way of.
     pub const NONE: Self = Self(CellSet::EMPTY);
     /// For a strategy that may depend on the loser having to move, or on who finishes when.
@@ -69,7 +70,7 @@ impl Zone {
     }
 }
 
-impl BitOr for Zone {
+impl BitOr for RelevanceZone {
     type Output = Self;
 
     #[inline(always)]
@@ -86,14 +87,18 @@ pub(super) struct Verdict {
     /// The move that achieves a lower bound, unless the proof needs no particular one now.
     pub best: Option<Placement>,
     /// For the winner's moves after `best`.
-    pub zone: Zone,
+    pub zone: RelevanceZone,
 }
 
 impl Verdict {
     /// A bound that holds whatever the loser does, and whenever.
     #[inline(always)]
     pub fn unopposed(value: i32, loser_may_finish: bool) -> Self {
-        Self { value, best: None, zone: if loser_may_finish { Zone::FRAGILE } else { Zone::NONE } }
+        Self {
+            value,
+            best: None,
+            zone: if loser_may_finish { RelevanceZone::FRAGILE } else { RelevanceZone::NONE },
+        }
     }
 
     #[inline(always)]
@@ -103,24 +108,30 @@ impl Verdict {
 
     /// The zone of all the winner's moves, `best` included.
     #[inline(always)]
-    pub fn whole_zone(&self) -> Zone {
-        self.zone | Zone(self.best_cells())
+    pub fn whole_zone(&self) -> RelevanceZone {
+        self.zone | RelevanceZone(self.best_cells())
     }
 
-    /// For the verdict that refutes a wait by `loser`: whether it refutes `placement` too. Neither
-    /// that piece nor any that can only follow from it may be in the way. A piece that covers one
-    /// of the present corners needs no other first, so the strategy has its answer to it already.
+    /// For the verdict that refutes a null move by `loser`: whether it refutes `placement` too.
+    /// Neither that piece nor any that can only follow from it may be in the way. A piece that
+    /// covers one of the present corners needs no other first, so the strategy has its answer to it
+    /// already.
     #[inline(always)]
-    pub fn also_refutes<K: Kernel>(&self, kernel: K, loser: &Camp, placement: Placement) -> bool {
+    pub fn also_refutes<K: Kernel>(
+        &self,
+        kernel: K,
+        loser: &SideState,
+        placement: Placement,
+    ) -> bool {
         if !(placement.cells() & self.whole_zone().0).is_empty() {
             return false;
         }
         let mut sequels = loser.after(kernel, placement);
-        sequels.room = sequels.room - loser.corners - self.best_cells();
-        if !(sequels.room & self.zone.0).is_empty() {
+        sequels.reach = sequels.reach - loser.corners - self.best_cells();
+        if !(sequels.reach & self.zone.0).is_empty() {
             sequels.trim(kernel);
         }
-        (sequels.room & self.zone.0).is_empty()
+        (sequels.reach & self.zone.0).is_empty()
     }
 }
 
@@ -131,13 +142,22 @@ mod tests {
     #[test]
     fn packing_keeps_a_zone_and_errs_only_by_adding_late_cells() {
         let every = |step| CellSet::BOARD.iter().step_by(step).collect::<CellSet>();
-        let repacked = |zone: Zone, contested| Zone::unpack(zone.pack(contested), contested);
-        for zone in [Zone::NONE, Zone::FRAGILE, Zone(every(12)), Zone(every(4))] {
+        let repacked =
+            |zone: RelevanceZone, contested| RelevanceZone::unpack(zone.pack(contested), contested);
+        for zone in [
+            RelevanceZone::NONE,
+            RelevanceZone::FRAGILE,
+            RelevanceZone(every(12)),
+            RelevanceZone(every(4)),
+        ] {
             assert_eq!(repacked(zone, every(4)), zone);
         }
-        let widened = repacked(Zone(every(2)), every(2));
-        assert_eq!(widened, Zone(every(2)));
-        let late = Zone(every(2).iter().skip(90).collect());
-        assert_eq!(repacked(late, every(2)), Zone(every(2).iter().skip(LAST_RANK).collect()));
+        let widened = repacked(RelevanceZone(every(2)), every(2));
+        assert_eq!(widened, RelevanceZone(every(2)));
+        let late = RelevanceZone(every(2).iter().skip(90).collect());
+        assert_eq!(
+            repacked(late, every(2)),
+            RelevanceZone(every(2).iter().skip(LAST_RANK).collect())
+        );
     }
 }

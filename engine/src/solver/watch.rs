@@ -6,16 +6,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use kado_rules::{Move, Position};
 
-use super::Proof;
 use super::checkpoint::{self, Fact};
 use super::node::Node;
+use super::proof::Proof;
 use super::verdict::Verdict;
 
 /// The most facts in a journal. They fit the smallest table, and a file of about 1 MB.
 const MOST_FACTS: usize = 8192;
 /// The nodes that a verdict must have taken to enter an empty journal.
 const LEAST_WORK: u64 = 256;
-/// What a root's verdict counts as: even if reached cheaply, it stands for all the work before.
+/// The nodes that a root's verdict counts as. It is never dropped, since its last test may have
+/// been cheap only because of all the work before.
 const ROOT_WORK: u64 = u64::MAX - 1;
 
 /// Shows how far a [`Solver`](super::Solver) has come, while it runs. Clones share the view.
@@ -25,7 +26,7 @@ pub struct Watch(Arc<State>);
 struct State {
     proof: Mutex<Proof>,
     nodes: Counter,
-    /// The dearest verdicts so far.
+    /// The costliest verdicts so far.
     journal: Mutex<Vec<Fact>>,
     /// The nodes that a verdict must have taken to enter the journal: `u64::MAX` if none is kept.
     least_work: AtomicU64,

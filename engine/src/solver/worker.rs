@@ -1,4 +1,4 @@
-//! One thread of the solver: its move lists, and its watch on the budget.
+//! One thread of the solver: its move lists, its node count and its claims.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -6,36 +6,36 @@ use kado_rules::shape::Shape;
 use kado_rules::simd::Kernel;
 use kado_rules::{Placement, Placements};
 
-use super::camp::Camp;
 use super::key::Key;
 use super::node::Node;
-use super::order::{Adviser, Candidate};
-use super::team::Team;
+use super::ordering::{MoveOrdering, ScoredMove};
+use super::shared::Shared;
+use super::side_state::SideState;
 use crate::Budget;
 
 /// Nodes between looks at the budget and at the other threads' verdicts: some tens of microseconds.
 const POLL_INTERVAL: u64 = 32;
 
-/// The search is to unwind: the budget or an attempt's share is spent, or another thread has
+/// The search is to unwind: the budget or an attempt's nodes are spent, or another thread has
 /// decided an open node.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Halt;
+pub(super) struct Aborted;
 
 pub(super) struct Worker<'a, K> {
     pub kernel: K,
-    pub team: &'a Team,
+    pub shared: &'a Shared,
     /// Whether other threads are at work.
-    pub has_company: bool,
-    pub adviser: &'a mut Adviser,
+    pub is_parallel: bool,
+    pub ordering: &'a mut MoveOrdering,
     pub budget: &'a Budget,
-    /// Nodes of the game and of packings, and questions to the network.
+    /// Nodes of the game and of packings, and calls of the network.
     pub nodes: u64,
     /// When the present attempt gives up, in `nodes`.
     attempt_ends: u64,
-    /// How many of `nodes` the team knows of.
+    /// How many of `nodes` are in the shared count.
     reported: u64,
     /// The move lists of all open nodes, end to end.
-    pub moves: Vec<Candidate>,
+    pub moves: Vec<ScoredMove>,
     /// The open nodes that other threads may be searching too, with their targets.
     pub claimed: Vec<(Key, i32)>,
     placements: Placements,
@@ -44,16 +44,16 @@ pub(super) struct Worker<'a, K> {
 impl<'a, K: Kernel> Worker<'a, K> {
     pub fn new(
         kernel: K,
-        team: &'a Team,
-        has_company: bool,
-        adviser: &'a mut Adviser,
+        shared: &'a Shared,
+        is_parallel: bool,
+        ordering: &'a mut MoveOrdering,
         budget: &'a Budget,
     ) -> Self {
         Self {
             kernel,
-            team,
-            has_company,
-            adviser,
+            shared,
+            is_parallel,
+            ordering,
             budget,
             nodes: 0,
             attempt_ends: u64::MAX,
@@ -66,10 +66,12 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     /// Counts a node, and returns the count before it.
     #[inline(always)]
-    pub fn visit(&mut self) -> Result<u64, Halt> {
+    pub fn visit(&mut self) -> Result<u64, Aborted> {
         let polls = self.nodes - self.reported >= POLL_INTERVAL;
-        if self.nodes >= self.attempt_ends || polls && (self.must_stop() || self.is_overtaken()) {
-            return Err(Halt);
+        if self.nodes >= self.attempt_ends
+            || polls && (self.must_stop() || self.is_decided_elsewhere())
+        {
+            return Err(Aborted);
         }
         self.nodes += 1;
         Ok(self.nodes - 1)
@@ -80,48 +82,48 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub fn attempt<T>(
         &mut self,
         nodes: u64,
-        shortcut: impl FnOnce(&mut Self) -> Result<T, Halt>,
-    ) -> Result<Option<T>, Halt> {
+        shortcut: impl FnOnce(&mut Self) -> Result<T, Aborted>,
+    ) -> Result<Option<T>, Aborted> {
         let (first, ends) = (self.moves.len(), self.nodes.saturating_add(nodes));
         self.attempt_ends = ends;
         let result = shortcut(self);
         self.attempt_ends = u64::MAX;
         self.moves.truncate(first);
         match result {
-            Err(Halt) if self.nodes >= ends => Ok(None),
+            Err(Aborted) if self.nodes >= ends => Ok(None),
             result => result.map(Some),
         }
     }
 
     /// Reports the nodes so far, and tells whether the whole solve is over.
     pub fn must_stop(&mut self) -> bool {
-        let total = self.team.watch.add_nodes(self.nodes - self.reported);
+        let total = self.shared.watch.add_nodes(self.nodes - self.reported);
         self.reported = self.nodes;
-        self.team.dismissed.load(Relaxed) || self.budget.is_spent(total)
+        self.shared.finished.load(Relaxed) || self.budget.is_spent(total)
     }
 
-    fn is_overtaken(&self) -> bool {
-        self.claimed.iter().any(|&(key, target)| self.team.memory.decides(key, target))
+    fn is_decided_elsewhere(&self) -> bool {
+        self.claimed.iter().any(|&(key, target)| self.shared.tables.decides(key, target))
     }
 
-    /// Whether other threads should hear of a node: it must outlast the traffic between the cores.
+    /// Whether a node is worth a claim. A small one is done before another core could see that.
     #[inline(always)]
     pub fn shares(&self, node: &Node) -> bool {
-        self.has_company && node.contested().len() >= 8
+        self.is_parallel && node.contested().len() >= 8
     }
 
     /// Whether another thread is busy with `node`.
     #[inline(always)]
     pub fn is_taken(&self, node: &Node) -> bool {
-        self.shares(node) && self.team.lead(node.key()).is_some()
+        self.shares(node) && self.shared.lead(node.key()).is_some()
     }
 
     /// Brings the move that another thread leads with to `index`, if it is there or after it. A
     /// node that nobody has claimed becomes this thread's.
     #[inline(always)]
     pub fn follow(&mut self, key: Key, index: usize) -> bool {
-        let Some(lead) = self.team.lead(key) else {
-            self.team.claim(key, None);
+        let Some(lead) = self.shared.lead(key) else {
+            self.shared.claim(key, None);
             return false;
         };
         let untried = &mut self.moves[index..];
@@ -129,16 +131,16 @@ impl<'a, K: Kernel> Worker<'a, K> {
         found.inspect(|&at| untried[..=at].rotate_right(1)).is_some()
     }
 
-    /// Appends the camp's placements to `moves`, large pieces first, and returns where they begin.
+    /// Appends the side's placements to `moves`, large pieces first, and returns where they begin.
     #[inline(always)]
-    pub fn list(&mut self, camp: &Camp) -> usize {
+    pub fn list(&mut self, state: &SideState) -> usize {
         let first = self.moves.len();
-        self.placements.generate(self.kernel, camp.room, camp.corners, camp.hand);
+        self.placements.generate(self.kernel, state.reach, state.corners, state.hand);
         for piece in self.placements.pieces().iter().rev() {
             for shape in Shape::of(piece) {
                 for anchor in self.placements.anchors(shape) {
                     let placement = Placement::on_board(shape, anchor);
-                    self.moves.push(Candidate { placement, promise: 0 });
+                    self.moves.push(ScoredMove { placement, score: 0 });
                 }
             }
         }

@@ -1,9 +1,9 @@
 //! The solver against known answers, and against searches that are too plain to be wrong.
 
-mod census;
 mod endgames;
 mod limits;
 mod reference;
+mod unique;
 
 use kado_rules::{Game, Move, Position, Rules};
 

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 /// The most positions kept at one ply: about 600 MB.
 const MOST_KEPT: usize = 2_000_000;
-/// The most fingerprints kept at once for the last ply: about as much again.
+/// The most keys kept at once for the last ply: about as much again.
 const MOST_COMPARED: usize = 25_000_000;
 
 /// A count would take too much memory.
@@ -19,11 +19,11 @@ pub struct TooManyPositions {
     limit: usize,
 }
 
-/// The 128-bit fingerprints of some squares and of their image in the diagonal mirror.
+/// The 128-bit keys of some squares and of their image in the diagonal mirror.
 #[derive(Clone, Copy, Default)]
-struct Prints([u128; 2]);
+struct Keys([u128; 2]);
 
-impl Prints {
+impl Keys {
     fn with(self, other: Self) -> Self {
         Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]])
     }
@@ -35,31 +35,31 @@ impl Prints {
 }
 
 /// A random number for each side and cell.
-struct Printer(BySide<[Prints; 256]>);
+struct Zobrist(BySide<[Keys; 256]>);
 
-impl Printer {
+impl Zobrist {
     fn new() -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(0);
         Self(BySide::from_fn(|_| {
             let numbers: [u128; 256] = std::array::from_fn(|_| rng.random());
-            let mut prints = [Prints::default(); 256];
+            let mut keys = [Keys::default(); 256];
             for cell in CellSet::BOARD {
                 let images = [cell, Symmetry::DIAGONAL.cell(cell)];
-                prints[cell.index()] = Prints(images.map(|image| numbers[image.index()]));
+                keys[cell.index()] = Keys(images.map(|image| numbers[image.index()]));
             }
-            prints
+            keys
         }))
     }
 
-    fn cells(&self, side: Side, cells: CellSet) -> Prints {
-        cells.iter().fold(Prints::default(), |sum, cell| sum.with(self.0[side][cell.index()]))
+    fn cells(&self, side: Side, cells: CellSet) -> Keys {
+        cells.iter().fold(Keys::default(), |sum, cell| sum.with(self.0[side][cell.index()]))
     }
 
-    fn side(&self, position: &Position, side: Side) -> Prints {
+    fn side(&self, position: &Position, side: Side) -> Keys {
         self.cells(side, position.squares(side))
     }
 
-    /// Each move of `position` with the fingerprint of the board after it. A finished game passes.
+    /// Each move of `position` with the key of the board after it. A finished game passes.
     fn children(&self, position: &Position) -> impl Iterator<Item = (Move, u128)> {
         let board = self.side(position, Side::First).with(self.side(position, Side::Second));
         let mut moves = position.moves();
@@ -76,7 +76,7 @@ impl Printer {
 /// The number of positions `depth` moves after `position`, up to transposition and the diagonal
 /// mirror. A forced pass is one move, and a game that ends sooner counts as its last position.
 pub fn unique_positions(position: &Position, depth: u32) -> Result<u64, TooManyPositions> {
-    let printer = Printer::new();
+    let zobrist = Zobrist::new();
     let mut level = vec![*position];
     for ply in 1..depth {
         if level.iter().all(Position::is_finished) {
@@ -84,7 +84,7 @@ pub fn unique_positions(position: &Position, depth: u32) -> Result<u64, TooManyP
         }
         let (mut seen, mut next) = (HashSet::new(), Vec::new());
         for parent in &level {
-            let fresh = printer.children(parent).filter(|&(_, print)| seen.insert(print));
+            let fresh = zobrist.children(parent).filter(|&(_, key)| seen.insert(key));
             next.extend(fresh.map(|(mv, _)| parent.after(mv)));
             if next.len() > MOST_KEPT {
                 return Err(TooManyPositions { ply, limit: MOST_KEPT });
@@ -92,22 +92,22 @@ pub fn unique_positions(position: &Position, depth: u32) -> Result<u64, TooManyP
         }
         level = next;
     }
-    if depth == 0 { Ok(1) } else { count_children(&printer, level, depth) }
+    if depth == 0 { Ok(1) } else { count_children(&zobrist, level, depth) }
 }
 
 /// A move leaves the waiting side's squares as they are, so only parents that share those squares
 /// can share a child, and each such family is counted alone.
 fn count_children(
-    printer: &Printer,
+    zobrist: &Zobrist,
     mut parents: Vec<Position>,
     ply: u32,
 ) -> Result<u64, TooManyPositions> {
-    let family = |parent: &Position| printer.side(parent, !parent.to_move()).canonical();
+    let family = |parent: &Position| zobrist.side(parent, !parent.to_move()).canonical();
     parents.sort_by_cached_key(family);
     let (mut count, mut seen) = (0, HashSet::new());
     for parents in parents.chunk_by(|a, b| family(a) == family(b)) {
         for parent in parents {
-            seen.extend(printer.children(parent).map(|(_, print)| print));
+            seen.extend(zobrist.children(parent).map(|(_, key)| key));
             if seen.len() > MOST_COMPARED {
                 return Err(TooManyPositions { ply, limit: MOST_COMPARED });
             }

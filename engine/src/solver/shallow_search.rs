@@ -1,4 +1,4 @@
-//! The network's opinion of a position, sharpened by a narrow search.
+//! A shallow alpha-beta search over the policy's first few moves, to order the solver's moves.
 
 use std::sync::Arc;
 
@@ -14,31 +14,31 @@ use crate::{Budget, Network, Score};
 /// How many of the policy's moves the search follows.
 const WIDTH: usize = 3;
 
-pub(super) struct Scout {
+pub(super) struct ShallowSearch {
     evaluator: Evaluator,
     /// How often the network was asked since the count was last taken.
-    pub questions: u64,
+    pub network_calls: u64,
 }
 
-impl Scout {
+impl ShallowSearch {
     pub fn new(network: &Arc<Network>) -> Self {
-        Self { evaluator: Evaluator::new(Arc::clone(network)), questions: 0 }
+        Self { evaluator: Evaluator::new(Arc::clone(network)), network_calls: 0 }
     }
 
     #[inline(always)]
     pub fn top_moves<K: Kernel>(&mut self, kernel: K, position: &Position) -> TopMoves {
-        self.questions += 1;
+        self.network_calls += 1;
         self.evaluator.top_moves(kernel, position, Key::of(position))
     }
 
-    /// The score of `position` at `depth`, as far as it lies between the two given. Once the time is
+    /// The score of `position` at `depth`, within the window. Once the time is
     /// up it looks no further ahead.
     pub fn score<K: Kernel>(
         &mut self,
         kernel: K,
         position: &Position,
         depth: usize,
-        (mut best, enough): (Score, Score),
+        (mut alpha, beta): (Score, Score),
         budget: &Budget,
     ) -> Score {
         kernel.outlined(
@@ -50,18 +50,18 @@ impl Scout {
                         .extend(self.top_moves(kernel, position).iter().take(WIDTH).map(|it| it.0));
                 }
                 if moves.is_empty() {
-                    self.questions += 1;
+                    self.network_calls += 1;
                     return self.evaluator.evaluate(kernel, position).score();
                 }
                 for placement in moves {
                     let child = position.after_on(kernel, placement.into());
-                    best =
-                        best.max(-self.score(kernel, &child, depth - 1, (-enough, -best), budget));
-                    if best >= enough {
+                    alpha =
+                        alpha.max(-self.score(kernel, &child, depth - 1, (-beta, -alpha), budget));
+                    if alpha >= beta {
                         break;
                     }
                 }
-                best
+                alpha
             },
         )
     }

@@ -6,31 +6,30 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use kado_rules::{Move, Placement};
 
 use super::key::Key;
-use super::memory::Memory;
+use super::tables::Tables;
 use super::watch::Watch;
 
 /// Many more than the nodes that are open at once.
 const CLAIMS: usize = 4096;
 
-/// All threads search the same tree. They follow each other into the moves that may end a node, and
-/// part ways where every move has to be tried, by putting off those that another has claimed (the
-/// scheme known as ABDADA).
-pub(super) struct Team {
-    pub memory: Memory,
+/// All threads search the same tree. They search together the moves that may cause a cut-off, and
+/// share out the rest by deferring those that another has claimed (ABDADA).
+pub(super) struct Shared {
+    pub tables: Tables,
     pub watch: Watch,
-    /// Set when a thread has nothing left to do, which leaves nothing for the others.
-    pub dismissed: AtomicBool,
+    /// Set by the first thread to finish the root, and stops the others.
+    pub finished: AtomicBool,
     /// For the nodes being searched, 48 bits of the check and the bits of the move to follow. A
     /// lost or stale claim only costs time.
     claims: Box<[AtomicU64]>,
 }
 
-impl Team {
+impl Shared {
     pub fn new(bytes: usize) -> Self {
         Self {
-            memory: Memory::new(bytes),
+            tables: Tables::new(bytes),
             watch: Watch::new(),
-            dismissed: AtomicBool::new(false),
+            finished: AtomicBool::new(false),
             claims: bytemuck::zeroed_slice_box(CLAIMS),
         }
     }

@@ -1,7 +1,7 @@
 //! Which move to try first. Nothing here can change a result, only its cost.
 //!
 //! The move wanted is not the strongest but the one with the shortest proof: any that is good
-//! enough, and leaves the opponent little room. The weights are tuned on node counts, in units of
+//! enough, and leaves the opponent little reach. The weights are tuned on node counts, in units of
 //! which one square of evaluation is worth 32.
 
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use kado_rules::{CellSet, Placement, Position};
 
 use super::history::History;
 use super::node::Node;
-use super::scout::Scout;
-use super::search::{Role, Test};
+use super::shallow_search::ShallowSearch;
+use super::test::{NodeType, Test};
 use crate::network::logit::Logit;
 use crate::{Budget, Network, Score};
 
@@ -22,26 +22,26 @@ const LOOK_AHEAD_FROM: usize = 30;
 const NETWORK_FROM: usize = 56;
 /// The least [`breadth`] for each ply that the network looks past a leading move.
 const DEEPER_FROM: [usize; 4] = [76, 80, 84, 88];
-/// Puts the moves that one stage has picked before all that it has not.
+/// Puts the moves that a stage of the ordering has picked before all that it has not.
 const PICKED: i32 = 10_000;
 
 /// A move in a list.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
+pub(super) struct ScoredMove {
     pub placement: Placement,
-    /// The greater, the sooner it is tried.
-    pub promise: i32,
+    /// The ordering score: the greater, the sooner the move is tried.
+    pub score: i32,
 }
 
-/// One thread's means of ordering moves.
-pub(super) struct Adviser {
+/// One thread's move ordering: static scores, the history, and the network.
+pub(super) struct MoveOrdering {
     pub history: History,
-    scout: Scout,
+    shallow_search: ShallowSearch,
 }
 
-impl Adviser {
+impl MoveOrdering {
     pub fn new(network: &Arc<Network>) -> Self {
-        Self { history: History::new(), scout: Scout::new(network) }
+        Self { history: History::new(), shallow_search: ShallowSearch::new(network) }
     }
 
     /// Rates `moves`, with more care in a broader node, and swaps the best to the front. Returns
@@ -53,12 +53,12 @@ impl Adviser {
         node: &Node,
         test: &Test,
         budget: &Budget,
-        moves: &mut [Candidate],
+        moves: &mut [ScoredMove],
     ) -> u64 {
-        for Candidate { placement, promise } in &mut *moves {
-            *promise = footprint_promise(kernel, node, *placement)
-                + 75 * i32::from(test.hint == Some(*placement))
-                + 150 * self.history.merit(node.side, *placement) / History::SURE;
+        for ScoredMove { placement, score } in &mut *moves {
+            *score = footprint_score(kernel, node, *placement)
+                + 75 * i32::from(test.killer == Some(*placement))
+                + 150 * self.history.get(node.side, *placement) / History::SURE;
         }
         let breadth = breadth(node);
         let asks_network = breadth >= NETWORK_FROM;
@@ -70,28 +70,30 @@ impl Adviser {
         } else {
             (3 + breadth.saturating_sub(40) / 4).min(moves.len())
         };
-        let pays = |&&least: &&usize| breadth >= least && test.role != Role::LikelyNo;
+        let pays = |&&least: &&usize| breadth >= least && test.node_type != NodeType::All;
         let depth = DEEPER_FROM.iter().take_while(pays).count();
         for index in 0..top_moves {
             bring_best_forward(&mut moves[index..]);
-            let Candidate { placement, promise } = &mut moves[index];
-            *promise += PICKED + child_promise(&node.after(kernel, *placement));
+            let ScoredMove { placement, score } = &mut moves[index];
+            *score += PICKED + child_score(&node.after(kernel, *placement));
             if asks_network {
                 let child = test.position.after_on(kernel, (*placement).into());
                 let window = (-Score::INFINITY, Score::INFINITY);
-                *promise +=
-                    lead_promise(test, -self.scout.score(kernel, &child, depth, window, budget));
+                *score += lead_score(
+                    test,
+                    -self.shallow_search.score(kernel, &child, depth, window, budget),
+                );
             }
         }
         bring_best_forward(moves);
-        std::mem::take(&mut self.scout.questions)
+        std::mem::take(&mut self.shallow_search.network_calls)
     }
 
     #[inline(always)]
-    fn add_policy<K: Kernel>(&mut self, kernel: K, position: &Position, moves: &mut [Candidate]) {
-        for (placement, logit) in self.scout.top_moves(kernel, position).iter() {
+    fn add_policy<K: Kernel>(&mut self, kernel: K, position: &Position, moves: &mut [ScoredMove]) {
+        for (placement, logit) in self.shallow_search.top_moves(kernel, position).iter() {
             if let Some(candidate) = moves.iter_mut().find(|it| it.placement == placement) {
-                candidate.promise += PICKED + 25 * logit.0 / Logit::NAT.0;
+                candidate.score += PICKED + 25 * logit.0 / Logit::NAT.0;
             }
         }
     }
@@ -99,27 +101,27 @@ impl Adviser {
 
 /// By how much `score` beats the target. Past four squares, more counts half.
 #[inline(always)]
-fn lead_promise(test: &Test, score: Score) -> i32 {
+fn lead_score(test: &Test, score: Score) -> i32 {
     let lead = score.0 - Score::of_final(test.position.margin() + test.target).0;
     lead - (lead - 4 * Score::SQUARE.0).max(0) / 2
 }
 
-/// Measures the proof of a yes, whose nodes double with about every 7.
+/// A measure of how hard a yes is to prove: the nodes double with about every 7.
 #[inline(always)]
 fn breadth(node: &Node) -> usize {
-    node.them.room.len() + node.contested().len() / 2
+    node.them.reach.len() + node.contested().len() / 2
 }
 
 /// From the cells that `placement` takes, opens and gives up.
 #[inline(always)]
-fn footprint_promise<K: Kernel>(kernel: K, node: &Node, placement: Placement) -> i32 {
+fn footprint_score<K: Kernel>(kernel: K, node: &Node, placement: Placement) -> i32 {
     let cells = kernel.load(placement.cells());
     let lost = cells.beside() - cells;
     let opened = cells.diagonal() - lost - cells - kernel.load(node.us.corners);
     25 * i32::from(placement.piece().size())
         + 25 * count(kernel, cells, node.them.corners)
-        + 30 * count(kernel, cells, node.them.room)
-        + 10 * count(kernel, opened, node.us.room)
+        + 30 * count(kernel, cells, node.them.reach)
+        + 10 * count(kernel, opened, node.us.reach)
         - 5 * count(kernel, lost, node.us.corners)
 }
 
@@ -130,12 +132,12 @@ fn count<K: Kernel>(kernel: K, cells: K::Plane, among: CellSet) -> i32 {
 
 /// From what is left to either side in `child`, where the opponent is to move.
 #[inline(always)]
-fn child_promise(child: &Node) -> i32 {
-    8 * (child.them.hand.squares() - child.us.hand.squares()) - 16 * child.us.room.len() as i32
+fn child_score(child: &Node) -> i32 {
+    8 * (child.them.hand.squares() - child.us.hand.squares()) - 16 * child.us.reach.len() as i32
 }
 
 #[inline(always)]
-fn bring_best_forward(moves: &mut [Candidate]) {
-    let best = (0..moves.len()).min_by_key(|&index| -moves[index].promise);
+fn bring_best_forward(moves: &mut [ScoredMove]) {
+    let best = (0..moves.len()).min_by_key(|&index| -moves[index].score);
     moves.swap(0, best.unwrap_or(0));
 }

@@ -1,11 +1,11 @@
-//! What has been proven: bounds on nodes, and on packings.
+//! The transposition table, and the table of packings.
 
 use kado_rules::{CellSet, Move, Placement};
 
 use super::key::Key;
 use super::node::Node;
 use super::table::Table;
-use super::verdict::{Verdict, Zone};
+use super::verdict::{RelevanceZone, Verdict};
 
 /// Most packings are asked for again soon or never, so a table that fits the cache does best.
 const MOST_PACKING_BYTES: usize = 2 << 20;
@@ -39,13 +39,13 @@ impl Bounds {
 }
 
 /// The solver's tables.
-pub(super) struct Memory {
-    /// The bounds, the zone of the lower one, the zone of the upper one, and the seal.
+pub(super) struct Tables {
+    /// The bounds, the zone of the lower one, the zone of the upper one, and the checksum.
     nodes: Table<4>,
     packings: Table<2>,
 }
 
-impl Memory {
+impl Tables {
     pub fn new(bytes: usize) -> Self {
         let packing_bytes = (bytes / 2).min(MOST_PACKING_BYTES);
         Self { nodes: Table::new(bytes - packing_bytes), packings: Table::new(packing_bytes) }
@@ -56,7 +56,7 @@ impl Memory {
         self.packings.clear();
     }
 
-    /// Whether [`Memory::verdict`] would find one.
+    /// Whether [`Tables::verdict`] would find one.
     #[inline(always)]
     pub fn decides(&self, key: Key, target: i32) -> bool {
         let bounds = Bounds::of(self.nodes.get(key));
@@ -76,17 +76,21 @@ impl Memory {
         let Bounds { lower, upper, best } = Bounds::of(Some(entry));
         let best = Move::from_bits(best).and_then(Move::placement);
         if lower >= target {
-            Ok(Verdict { value: lower, best, zone: Zone::unpack(entry[1], contested) })
+            Ok(Verdict { value: lower, best, zone: RelevanceZone::unpack(entry[1], contested) })
         } else if upper < target {
-            Ok(Verdict { value: upper, best: None, zone: Zone::unpack(entry[2], contested) })
+            Ok(Verdict {
+                value: upper,
+                best: None,
+                zone: RelevanceZone::unpack(entry[2], contested),
+            })
         } else {
             Err(best)
         }
     }
 
-    /// Keeps a verdict on `target` that took `nodes` to reach.
+    /// Stores a verdict on `target` that took `nodes` to reach.
     #[inline(always)]
-    pub fn keep_verdict(
+    pub fn store_verdict(
         &self,
         key: Key,
         contested: CellSet,
@@ -115,16 +119,16 @@ impl Memory {
         );
     }
 
-    /// A bound that decides whether the camp with this key can place `target` squares, if known.
+    /// A bound that decides whether the side with this key can place `target` squares, if known.
     #[inline(always)]
     pub fn packing(&self, key: Key, target: i32) -> Option<i32> {
         let Bounds { lower, upper, .. } = Bounds::of(self.packings.get(key));
         if lower >= target { Some(lower) } else { (upper < target).then_some(upper) }
     }
 
-    /// Keeps a bound that took `nodes` to reach: a lower one if it is at least `target`.
+    /// Stores a bound that took `nodes` to reach: a lower one if it is at least `target`.
     #[inline(always)]
-    pub fn keep_packing(&self, key: Key, target: i32, squares: i32, nodes: u64) {
+    pub fn store_packing(&self, key: Key, target: i32, squares: i32, nodes: u64) {
         self.packings.update(
             key,
             nodes,

@@ -5,31 +5,32 @@ use kado_rules::stencil::{Stencil, each_piece, each_shape};
 use kado_rules::{CellSet, Hand, Piece, Placement, Position, Rules, Side};
 
 use super::key::Key;
+use crate::features::flood::in_threes;
 
 const DOMINO: Piece = Piece::from_letter('b').unwrap();
 
 /// What a side may still do. Every sequence of placements that is legal for the side is legal for
-/// its camp, and the reverse, so boards with equal camps have equal futures.
+/// its state, and the reverse, so boards with equal states have equal futures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Camp {
-    /// Holds every cell that the side may yet cover.
-    pub room: CellSet,
-    /// The side's corners within the room.
+pub(super) struct SideState {
+    /// [`Position::reach`], less cells that the side is known never to cover.
+    pub reach: CellSet,
+    /// The side's corners within the reach.
     pub corners: CellSet,
-    /// Holds every piece that the side may yet place.
+    /// The pieces in hand, less those that are known to fit nowhere.
     pub hand: Hand,
     /// Whether placing the whole of `hand` earns the bonus for all 21 pieces.
     pub may_finish: bool,
 }
 
-impl Camp {
+impl SideState {
     pub fn new<K: Kernel>(kernel: K, position: &Position, side: Side) -> Self {
         let hand = position.hand(side);
         let may_finish = position.rules().bonus(false) > 0 && !hand.is_empty();
-        let mut camp =
-            Self { room: position.reach(side), corners: position.corners(side), hand, may_finish };
-        camp.trim(kernel);
-        camp
+        let mut state =
+            Self { reach: position.reach(side), corners: position.corners(side), hand, may_finish };
+        state.trim(kernel);
+        state
     }
 
     /// The bonus for placing the whole hand, with the monomino last or not.
@@ -39,7 +40,7 @@ impl Camp {
         if self.may_finish { Rules::Official.bonus(monomino_last) } else { 0 }
     }
 
-    /// No future earns more points.
+    /// An upper bound on the points that the side can still earn.
     #[inline(always)]
     pub fn ceiling(&self) -> i32 {
         self.hand.squares() + self.bonus(true)
@@ -51,30 +52,30 @@ impl Camp {
         self.may_finish && self.hand.without(placement.piece()).is_empty()
     }
 
-    /// The camp after its own `placement`, not yet trimmed.
+    /// The state after its own `placement`, not yet trimmed.
     #[inline(always)]
     pub fn after<K: Kernel>(&self, kernel: K, placement: Placement) -> Self {
         let cells = kernel.load(placement.cells());
-        let room = kernel.load(self.room) - cells - cells.beside();
+        let reach = kernel.load(self.reach) - cells - cells.beside();
         let hand = self.hand.without(placement.piece());
         Self {
-            room: room.store(),
-            corners: ((kernel.load(self.corners) | cells.diagonal()) & room).store(),
+            reach: reach.store(),
+            corners: ((kernel.load(self.corners) | cells.diagonal()) & reach).store(),
             hand,
             may_finish: self.may_finish && !hand.is_empty(),
         }
     }
 
-    /// The camp that is left when `cells` are taken from it, trimmed.
+    /// The state that is left when `cells` are taken from it, trimmed.
     #[inline(always)]
     pub fn without<K: Kernel>(&self, kernel: K, cells: CellSet) -> Self {
-        let mut camp = *self;
-        if !(kernel.load(self.room) & kernel.load(cells)).is_empty() {
-            camp.room = self.room - cells;
-            camp.corners = self.corners - cells;
-            camp.trim(kernel);
+        let mut state = *self;
+        if !(kernel.load(self.reach) & kernel.load(cells)).is_empty() {
+            state.reach = self.reach - cells;
+            state.corners = self.corners - cells;
+            state.trim(kernel);
         }
-        camp
+        state
     }
 
     /// Drops cells that no chain of pieces leads to, and pieces that fit nowhere.
@@ -83,16 +84,16 @@ impl Camp {
         kernel.outlined(
             #[inline(always)]
             || {
-                let mut room = kernel.load(self.room);
+                let mut reach = kernel.load(self.reach);
                 if !self.hand.contains(Piece::MONOMINO) {
-                    room = if self.hand.contains(DOMINO) {
-                        room & room.beside()
+                    reach = if self.hand.contains(DOMINO) {
+                        reach & reach.beside()
                     } else {
-                        in_threes(room)
+                        in_threes(reach)
                     };
                 }
-                room = flood(kernel.load(self.corners), room);
-                let stencil = Stencil::new(room);
+                reach = flood(kernel.load(self.corners), reach);
+                let stencil = Stencil::new(reach);
                 let mut fitting = 0;
                 each_piece(
                     self.hand,
@@ -110,38 +111,29 @@ impl Camp {
                     },
                 );
                 if fitting == 0 {
-                    room = kernel.empty();
+                    reach = kernel.empty();
                 }
-                self.room = room.store();
-                self.corners = (kernel.load(self.corners) & room).store();
+                self.reach = reach.store();
+                self.corners = (kernel.load(self.corners) & reach).store();
                 self.may_finish &= fitting == self.hand.bits();
                 self.hand = Hand::from_bits(fitting);
             },
         );
     }
 
-    /// The key of the room, the corners and the hand.
+    /// The key of the reach, the corners and the hand.
     #[inline(always)]
     pub fn key(&self) -> Key {
-        Key::new(self.room.words(), self.corners.words(), self.hand.bits().into())
+        Key::new(self.reach.words(), self.corners.words(), self.hand.bits().into())
     }
 }
 
-/// The cells of `room` that edges join to at least two others.
+/// The cells of `reach` that edge and corner steps within it join to `seeds`.
 #[inline(always)]
-fn in_threes<P: Plane>(room: P) -> P {
-    let [left, right] = [room.shift(-1, 0), room.shift(1, 0)];
-    let [up, down] = [room.shift(0, -1), room.shift(0, 1)];
-    let middles = room & (left & right | up & down | (left | right) & (up | down));
-    middles | room & middles.beside()
-}
-
-/// The cells of `room` that edge and corner steps within it join to `seeds`.
-#[inline(always)]
-fn flood<P: Plane>(seeds: P, room: P) -> P {
-    let mut reached = seeds & room;
+fn flood<P: Plane>(seeds: P, reach: P) -> P {
+    let mut reached = seeds & reach;
     loop {
-        let next = (reached.around() & room).around() & room;
+        let next = (reached.around() & reach).around() & reach;
         if (next - reached).is_empty() {
             return reached;
         }
