@@ -5,8 +5,8 @@
 //!
 //! Each running game has a thread, which waits on its two players with `poll`. A player is a
 //! `seat`: a protocol spoken over a `link`, often to a process. The `referee` plays one game
-//! between two seats; a `tournament` and the `server` decide who meets whom and write the
-//! `results`, from which a `report` is made.
+//! between two seats. A `tournament`, by its `schedule`, and the `server` decide who meets whom
+//! and write the `results`. A `tally` adds those up, for the `progress` of a run and for a `report`.
 
 pub mod stats;
 
@@ -23,9 +23,11 @@ mod progress;
 mod referee;
 mod report;
 mod results;
+mod schedule;
 mod seat;
 mod server;
 mod sys;
+mod tally;
 mod text;
 mod tournament;
 
@@ -39,13 +41,14 @@ pub use {
     entrant::{Entrant, Protocol, checksum, name_apart, read_entrants},
     error::Error,
     interrupt::Interrupt,
+    kado_rules::{BadShard, Shard},
     openings::Openings,
     progress::Progress,
     report::Report,
     results::Settings,
     server::Server,
     sys::{SUPERVISE_COMMAND, supervise},
-    tournament::{BadShard, Shard, Tournament},
+    tournament::Tournament,
 };
 
 /// A panic in another thread reaches the caller when that thread is joined, so poison adds nothing.

@@ -6,13 +6,13 @@ use std::thread;
 use std::time::Duration;
 
 use crate::Error;
-use crate::report::Tally;
 use crate::stats::Sprt;
+use crate::tally::Tally;
 
-/// How often a run reports, and puts its games on the disk.
+/// How often a run reports its progress and flushes its games to the disk.
 const INTERVAL: Duration = Duration::from_millis(250);
 
-/// A glimpse of a running tournament or server.
+/// The state of a running tournament or server.
 #[derive(Clone, Debug)]
 pub struct Progress {
     /// The finished games, with those of earlier runs.
@@ -21,7 +21,7 @@ pub struct Progress {
     pub total: Option<u64>,
     /// The result so far, in a few words.
     pub standing: String,
-    /// What has happened since the last glimpse, a line each.
+    /// What has happened since the last report, a line each.
     pub notices: Vec<String>,
 }
 
@@ -48,11 +48,11 @@ impl Progress {
     }
 }
 
-/// Runs each job on a thread, and calls `glimpse` on this one at intervals and when all are done.
+/// Runs each job on a thread, and calls `tick` on this one at intervals and when all are done.
 /// A thread that cannot start is reported to `fail`, which must make the others stop.
-pub(crate) fn watch_over(
+pub(crate) fn run_with_ticks(
     jobs: impl IntoIterator<Item = impl FnOnce() + Send>,
-    mut glimpse: impl FnMut(),
+    mut tick: impl FnMut(),
     fail: impl FnOnce(Error),
 ) {
     thread::scope(|scope| {
@@ -69,8 +69,8 @@ pub(crate) fn watch_over(
         drop(working);
         spawned.map_err(Error::system("start a thread")).unwrap_or_else(fail);
         while all_done.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            glimpse();
+            tick();
         }
     });
-    glimpse();
+    tick();
 }

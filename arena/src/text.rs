@@ -5,13 +5,13 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use kado_rules::record;
 
 use crate::Error;
 
 const MAX_FILE_MIB: u64 = 64;
 
-/// Reads a file as an editor may have saved it: UTF-8, UTF-16 or Windows-1252, with any line ends.
+/// Reads a file in whatever encoding an editor saved it, and gives it LF line ends.
 pub(crate) fn read_file(path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -20,14 +20,7 @@ pub(crate) fn read_file(path: &Path) -> Result<String, Error> {
     if bytes.len() as u64 > MAX_FILE_MIB << 20 {
         return Err(Error::bad_file(path, format!("it is over the limit of {MAX_FILE_MIB} MiB")));
     }
-    // A byte-order mark overrides this guess.
-    let encoding = match bytes[..] {
-        [0, 1..=255, ..] => UTF_16BE,
-        [1..=255, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    Ok(encoding.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    record::decode(&bytes).map(String::from).map_err(|why| Error::bad_file(path, why.to_string()))
 }
 
 /// `text` on one line, with nothing left in it that a terminal would obey.

@@ -65,10 +65,7 @@ fn names_stay_text_and_the_page_needs_no_other_file() {
     scratch.write("out/games.jsonl", games_file(names, [1, 2, 3, 2, 2]));
     assert!(!scratch.text("kado report out --html page.html").contains('\u{1b}'));
     let page = scratch.read("page.html");
-    assert!(
-        page.contains("&lt;img src=x onerror=&#39;alert(1)&#39;&gt;&quot;")
-            && !page.contains("<img")
-    );
+    assert!(page.contains("&lt;img src=x onerror='alert(1)'&gt;&quot;") && !page.contains("<img"));
     assert!(!page.contains(" src=\"") && !page.contains(" href=\""));
     assert_eq!(page.matches("<option data-moves=\"56t2\"").count(), 20);
 }

@@ -3,8 +3,8 @@
 use serde::{Serialize, Serializer};
 
 use super::Report;
-use super::tally::{Results, Totals};
 use crate::stats::{Pairs, Verdict};
+use crate::tally::{Results, Totals};
 
 #[derive(Serialize)]
 struct Document<'a> {

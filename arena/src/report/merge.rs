@@ -4,10 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use kado_rules::Shard;
+
 use crate::Error;
-use crate::results::{GAMES_FILE, GameRecord, GameSet, Manifest, Tail, difference, read_games};
+use crate::results::{
+    GAMES_FILE, GameRecord, GameSet, Identity, Manifest, Tail, difference, read_games,
+};
+use crate::schedule::{self, Schedule};
 use crate::text::counted;
-use crate::tournament::Shard;
 
 /// How many missing games are listed by number.
 const LISTED: usize = 10;
@@ -16,7 +20,7 @@ const EXAMINED: usize = 10_000;
 
 /// The folders that hold the games of one tournament.
 #[derive(Debug)]
-pub(super) struct Run {
+pub(super) struct RunFolders {
     pub folders: Vec<PathBuf>,
     /// With the longest schedule of any of them.
     pub manifest: Option<Manifest>,
@@ -24,15 +28,15 @@ pub(super) struct Run {
 }
 
 /// Sorts folders into runs. A folder with no games of its own stands for the folders in it.
-pub(super) fn gather(paths: &[PathBuf]) -> Result<Vec<Run>, Error> {
-    let (mut runs, mut seen) = (Vec::<Run>::new(), HashSet::new());
+pub(super) fn gather(paths: &[PathBuf]) -> Result<Vec<RunFolders>, Error> {
+    let (mut runs, mut seen) = (Vec::<RunFolders>::new(), HashSet::new());
     for path in paths {
         for folder in result_folders(path)? {
             if !seen.insert(fs::canonicalize(&folder).map_err(Error::file("read", &folder))?) {
                 continue;
             }
             let manifest = Manifest::read(&folder)?;
-            let new = Run { folders: vec![folder], manifest, played: GameSet::default() };
+            let new = RunFolders { folders: vec![folder], manifest, played: GameSet::default() };
             match runs.iter_mut().find(|run| run.mismatch(&new).is_none()) {
                 Some(run) => run.absorb(new),
                 None => runs.push(new),
@@ -67,7 +71,7 @@ fn result_folders(path: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(folders)
 }
 
-impl Run {
+impl RunFolders {
     /// Hands each game to `take` once, and gives warnings about the files.
     pub fn read(&mut self, mut take: impl FnMut(GameRecord)) -> Result<Vec<String>, Error> {
         let (mut warnings, mut doubled) = (Vec::new(), 0);
@@ -96,7 +100,8 @@ impl Run {
             games.filter(|&it| !self.played.contains(it)).take(EXAMINED).collect();
         let mut words = format!("{count} of {total} games are missing: {}", listed(&games));
         if let Some(shard) = self.shard() {
-            let mut shards: Vec<Shard> = games.iter().map(|&it| shard.sibling_with(it)).collect();
+            let mut shards: Vec<Shard> =
+                games.iter().map(|&it| schedule::shard_of(it, shard)).collect();
             shards.sort_unstable();
             shards.dedup();
             let noun = if shards.len() == 1 { "shard" } else { "shards" };
@@ -110,7 +115,7 @@ impl Run {
         let [mut ours, mut theirs] = [self.manifest.clone()?, other.manifest.clone()?];
         ours.settings.remove("seed");
         theirs.settings.remove("seed");
-        let namesake = |it: &crate::results::Identity| {
+        let namesake = |it: &Identity| {
             it.change_to(theirs.entrants.iter().find(|other| other.name == it.name)?)
         };
         let option = difference(&ours.settings, &theirs.settings).map(|it| format!("--{it}"));
@@ -145,8 +150,7 @@ impl Run {
     fn absorb(&mut self, other: Self) {
         self.folders.extend(other.folders);
         if let (Some(ours), Some(theirs)) = (&mut self.manifest, other.manifest) {
-            let rounds =
-                |it: &Manifest| it.schedule.as_ref().map(crate::tournament::Schedule::rounds);
+            let rounds = |it: &Manifest| it.schedule.as_ref().map(Schedule::rounds);
             if rounds(&theirs) > rounds(ours) {
                 ours.schedule = theirs.schedule;
             }

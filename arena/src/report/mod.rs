@@ -4,25 +4,21 @@ mod html;
 mod json;
 mod merge;
 mod tables;
-mod tally;
 mod text;
-mod variety;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use kado_rules::Rules;
 
-use tally::HeadToHead;
-pub(crate) use tally::Tally;
-
 use crate::Error;
 use crate::results::{GameRecord, Manifest};
 use crate::stats::{Encounter, Rating, Sprt, Verdict, joint_ratings};
+use crate::tally::{HeadToHead, Tally};
 use crate::text::{counted, printable};
-use merge::Run;
+use merge::RunFolders;
 
-/// How many forfeits are told one by one.
+/// How many forfeits the text lists.
 const LISTED_FORFEITS: usize = 10;
 
 /// Standings and statistics. It displays as text, and serialises as the output of `--json`.
@@ -114,7 +110,7 @@ impl Report {
         *self.ratings.get(player)?
     }
 
-    /// Numbers the players by `order`, so that not even the rounding depends on how games were read.
+    /// The fit takes the players in `order`, so its rounding does not depend on the order of the games.
     fn rate(&mut self) {
         if self.order.len() < 3 {
             return;
@@ -137,15 +133,18 @@ impl Report {
         self.order.sort_by_key(|&it| std::cmp::Reverse(height(it)));
     }
 
-    fn warn(&mut self, runs: &[Run], left_out: &BTreeMap<String, String>) {
-        // A run that stops by a test has no length to fall short of.
-        let stopped_by_test =
-            |run: &Run| run.manifest.as_ref().is_some_and(|it| it.settings.contains_key("sprt"));
+    fn warn(&mut self, runs: &[RunFolders], left_out: &BTreeMap<String, String>) {
+        // An SPRT leaves the rest of its schedule unplayed on purpose.
+        let stopped_by_test = |run: &RunFolders| {
+            run.manifest.as_ref().is_some_and(|it| it.settings.contains_key("sprt"))
+        };
         let mut warnings: Vec<String> = left_out
             .iter()
             .map(|(name, cause)| format!("{name} was left out, as it cannot start: {cause}"))
             .collect();
-        warnings.extend(runs.iter().filter(|run| !stopped_by_test(run)).filter_map(Run::missing));
+        warnings.extend(
+            runs.iter().filter(|run| !stopped_by_test(run)).filter_map(RunFolders::missing),
+        );
         warnings.extend(runs.iter().skip(1).filter_map(|run| {
             let (change, folder) = (runs[0].other_conditions(run)?, run.folders[0].display());
             Some(format!("{folder} was played under other conditions: {change}"))

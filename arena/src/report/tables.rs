@@ -1,8 +1,8 @@
 //! The contents of a report, worded once for both the terminal and the page.
 
 use super::Report;
-use super::tally::Results;
 use crate::stats::Sprt;
+use crate::tally::Results;
 use crate::text::{counted, printable, rounded};
 
 /// A cross table of more players than this is too wide to read.

@@ -1,4 +1,4 @@
-//! Writing to a result folder, so that whatever stops the run, it can go on.
+//! Writing to a result folder, in such a way that a run can resume after any failure.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -21,8 +21,8 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Creates or opens the folder, and hands each finished game to `take`. Gives the manifest of
-    /// those games: with none, there is nothing to resume.
+    /// Creates or opens the folder, and hands each finished game to `take`. Also gives the
+    /// manifest, unless the folder has no games and so nothing to resume.
     pub fn open(
         path: &Path,
         mut take: impl FnMut(GameRecord),
@@ -54,7 +54,7 @@ impl Folder {
             Tail::Clean => Ok(()),
             Tail::Open => games.write_all(b"\n"),
             Tail::Torn(offset) => games.set_len(offset),
-            Tail::Foreign => return Err(refuse("games.jsonl is no longer UTF-8")),
+            Tail::Utf16 => return Err(refuse("games.jsonl is no longer UTF-8")),
         };
         mended.map_err(Error::file("write", &games_path))?;
         let (path, writable) = (path.to_owned(), Mutex::new(true));
@@ -69,7 +69,7 @@ impl Folder {
         manifest.write(&self.path)
     }
 
-    /// Adds a game in one write, after which the death of this process cannot lose it.
+    /// Appends a game in one unbuffered write, so it survives even if this process is killed.
     pub fn append(&self, game: &GameRecord) -> Result<(), Error> {
         let write = || {
             let line = serde_json::to_string(game)? + "\n";
@@ -89,7 +89,7 @@ impl Folder {
         Ok(())
     }
 
-    /// Puts the games so far beyond the reach of a power cut.
+    /// Flushes the games to the disk, so that they survive a power cut too.
     pub fn sync(&self) -> Result<(), Error> {
         if self.unsynced.swap(false, Ordering::Relaxed) {
             self.games.sync_data().map_err(|error| self.failure(error))?;

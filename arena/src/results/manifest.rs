@@ -5,18 +5,19 @@ use std::io::Write;
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+use kado_rules::Shard;
 use serde::{Deserialize, Serialize};
 
 use super::MANIFEST_FILE;
-use crate::tournament::{Schedule, Shard};
+use crate::schedule::Schedule;
 use crate::{Error, text};
 
 const FORMAT: u32 = 1;
 
-/// Values by name. A later version may add names, and an earlier one still tells if they differ.
+/// Options by name, as text, so that any version of Kado can compare those of another.
 pub type Settings = BTreeMap<String, String>;
 
-/// All that makes the games of a folder one run.
+/// The options, entrants and schedule that the games of a folder were played under.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format: u32,
@@ -85,7 +86,7 @@ impl Manifest {
 }
 
 impl Identity {
-    /// How `later` is not the same entrant, in words.
+    /// The first way in which `later` differs from this entrant, in words.
     pub fn change_to(&self, later: &Self) -> Option<String> {
         let name = text::printable(&self.name);
         let setting =

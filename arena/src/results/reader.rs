@@ -19,16 +19,16 @@ pub(crate) enum Tail {
     /// With part of a line, which begins at this offset.
     Torn(u64),
     /// It was saved as UTF-16, so it can be read but not added to.
-    Foreign,
+    Utf16,
 }
 
 /// Hands each game to `take`. Only the last line may be damaged, as a write that was cut off.
 pub(crate) fn read_games(path: &Path, mut take: impl FnMut(GameRecord)) -> Result<Tail, Error> {
     let mut file = BufReader::new(File::open(path).map_err(Error::file("read", path))?);
     let head = file.fill_buf().map_err(Error::file("read", path))?;
-    if matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, b'"', ..] | [0, b'{', ..]) {
+    if matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         read_lines(Cursor::new(text::read_file(path)?), path, &mut take)?;
-        return Ok(Tail::Foreign);
+        return Ok(Tail::Utf16);
     }
     read_lines(file, path, &mut take)
 }
@@ -62,8 +62,8 @@ fn read_lines(
                     let reason = why.to_string().replace("at line 1 column", "at column");
                     let reason = text::printable(&format!("line {number} is not a game: {reason}"));
                     let error = Error::bad_file(path, reason);
-                    // Sound JSON with the wrong contents is no accident of writing, and a line
-                    // that holds a whole game must not be dropped.
+                    // A torn write cannot leave valid JSON with wrong fields, or a whole game with
+                    // more after it. Resuming would delete such a line, so it is an error.
                     let mut games = serde_json::Deserializer::from_slice(json).into_iter();
                     let holds_a_game = matches!(games.next(), Some(Ok(GameRecord { .. })));
                     if holds_a_game || why.is_data() && line.ends_with(b"\n") {

@@ -6,8 +6,8 @@ use crate::text;
 impl Manifest {
     /// This manifest, grown to what `wanted` asks for, or why that cannot be.
     ///
-    /// An entrant is held to what it was only if it `has_played`, so one that could not start may be
-    /// mended and join in.
+    /// An entrant must be unchanged only if it `has_played`, so one that could not start may be
+    /// repaired and join in.
     pub fn grown_to(
         mut self,
         wanted: &Self,
@@ -18,7 +18,7 @@ impl Manifest {
             (None, Some(_)) => return Err("its games are those of a server".into()),
             _ => {}
         }
-        // Openings have no bearing until a second GTP engine enters.
+        // The openings are recorded only once two GTP engines take part.
         if let Some(openings) = wanted.settings.get("openings") {
             self.settings.entry("openings".into()).or_insert_with(|| openings.clone());
         }

@@ -103,12 +103,12 @@ impl Lobby {
         matches!(self.teams[team].presence, Presence::Away(_))
     }
 
-    /// Whether nothing but the order of their connections tells the two apart.
+    /// Whether the two share an id and an address.
     pub fn are_twins(&self, [one, other]: [TeamKey; 2]) -> bool {
         self.host(one) == self.host(other) && self.name(one).get(..2) == self.name(other).get(..2)
     }
 
-    /// Seats the two waiting teams that have met least, if their time has come.
+    /// Seats the two waiting teams that have met least, unless a rematch should wait.
     pub fn next_meeting(&mut self, now: Instant) -> Option<Meeting> {
         let waiting = self.teams.iter().enumerate().filter_map(|(key, team)| match team.presence {
             Presence::Waiting(since) => Some((since, key)),
@@ -130,7 +130,8 @@ impl Lobby {
         Some(Meeting { teams, start: Start::BOTH[(met / 2 % 2) as usize], pair: met / 2 + 1 })
     }
 
-    /// Two teams return from a game together, so without some waiting they would meet for ever.
+    /// A rematch is held back for a moment: two teams reconnect together after their game, and would
+    /// otherwise only ever meet each other.
     fn least_met(&self, waiting: &[(Instant, TeamKey)], now: Instant) -> Option<[TeamKey; 2]> {
         let mut rematches = Vec::new();
         for (at, &(_, one)) in waiting.iter().enumerate() {

@@ -1,21 +1,21 @@
 //! `kado serve`: a host for any number of match-protocol clients.
 
-mod door;
-mod hall;
+mod acceptor;
 mod lobby;
+mod run;
 
 use std::net::TcpListener;
 use std::path::Path;
 
 use kado_protocol::gpcc::Dialect;
 
-use crate::report::Tally;
 use crate::results::{Folder, GameSet, Manifest, Settings};
 use crate::seat::Launcher;
+use crate::tally::Tally;
 use crate::{Conditions, Entrant, Error, Progress};
-use door::Door;
-use hall::Hall;
+use acceptor::Acceptor;
 use lobby::Lobby;
+use run::Run;
 
 /// How a match server runs.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct Server {
     pub dialect: Dialect,
     /// It stops when the folder has this many games.
     pub games: Option<u64>,
-    /// Whom every client plays, where they would play each other.
+    /// The sparring partner that every client plays, in place of another client.
     pub opponent: Option<Entrant>,
     /// The source of the opponent's seeds.
     pub seed: u64,
@@ -40,12 +40,12 @@ pub struct Server {
 
 impl Server {
     /// Serves until it has its games or is interrupted, adding to those that `folder` holds.
-    /// `watch` is called once clients are welcome, and then several times a second.
+    /// `on_progress` is called once clients can connect, and then several times a second.
     pub fn run(
         &self,
         listener: TcpListener,
         folder: &Path,
-        mut watch: impl FnMut(Progress),
+        mut on_progress: impl FnMut(Progress),
     ) -> Result<(), Error> {
         let mut lobby = Lobby::new(self.opponent.as_ref().map(|it| it.name.as_str()));
         let (mut played, mut tally) = (GameSet::default(), Tally::default());
@@ -72,7 +72,8 @@ impl Server {
         }
         folder.describe(&manifest)?;
 
-        let door = Door::new(self, listener)?;
-        Hall::new(self, &folder, partner, lobby, tally, played.last()).serve(door, &mut watch)
+        let acceptor = Acceptor::new(self, listener)?;
+        Run::new(self, &folder, partner, lobby, tally, played.last())
+            .serve(acceptor, &mut on_progress)
     }
 }

@@ -2,25 +2,22 @@
 
 mod queue;
 mod run;
-mod schedule;
 mod worker;
 
 use std::path::Path;
 
-use kado_rules::Rules;
-
-pub(crate) use schedule::Schedule;
-pub use schedule::{BadShard, Shard};
+use kado_rules::{Rules, Shard};
 
 use crate::entrant::{Entrant, Protocol};
-use crate::report::Tally;
 use crate::results::{Folder, GameSet, Manifest, Settings};
+use crate::schedule::Schedule;
 use crate::seat::Launcher;
 use crate::stats::Sprt;
+use crate::tally::Tally;
 use crate::{Conditions, Error, Openings, Progress};
 use queue::Queue;
 use run::Run;
-use worker::Field;
+use worker::Setup;
 
 /// What a tournament is to play.
 #[derive(Clone, Debug)]
@@ -51,9 +48,9 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    /// Plays the games that `folder` lacks. `watch` is called several times a second from when
+    /// Plays the games that `folder` lacks. `on_progress` is called several times a second from when
     /// the first game begins; no game ever waits for it.
-    pub fn run(&self, folder: &Path, mut watch: impl FnMut(Progress)) -> Result<(), Error> {
+    pub fn run(&self, folder: &Path, mut on_progress: impl FnMut(Progress)) -> Result<(), Error> {
         let (mut played, mut tally) = (GameSet::default(), Tally::default());
         tally.enter(self.entrants.iter().map(|entrant| entrant.name.as_str()));
         let (folder, earlier) = Folder::open(folder, |record| {
@@ -81,9 +78,10 @@ impl Tournament {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let unplayed = schedule.fixtures(shard).filter(|fixture| !played.contains(fixture.game));
         let (openings, rules) = (self.openings.shuffled(seed), self.conditions.rules);
-        let field = Field { launchers, openings, rules, seed, has_begun: false.into() };
+        let setup = Setup { launchers, openings, rules, seed, has_begun: false.into() };
         let queue = Queue::new(unplayed, tally, self.sprt);
-        Run::new(self, &field, &folder, manifest, queue, schedule.games(shard)).play(&mut watch)
+        Run::new(self, &setup, &folder, manifest, queue, schedule.games(shard))
+            .play(&mut on_progress)
     }
 
     /// The rules of the run in `folder`, if it has one that can be read.

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::iter::Peekable;
 
-use super::schedule::Fixture;
-use crate::report::Tally;
 use crate::results::GameRecord;
+use crate::schedule::Fixture;
 use crate::stats::{Sprt, Verdict};
+use crate::tally::Tally;
 
 /// What a worker is to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
+pub(super) enum Task {
     Play(Fixture),
     /// The test looks decided, but games under way may yet reopen it.
     Wait,
@@ -37,21 +37,21 @@ impl<'a> Queue<'a> {
 
     /// A test stops only with every begun pair finished and counted, so its verdict is the one
     /// that a later report of the folder gives, and quick games are not favoured over slow ones.
-    pub fn next(&mut self) -> Order {
+    pub fn next(&mut self) -> Task {
         let is_off = |it: &Fixture| it.players.iter().any(|player| self.left_out.contains(player));
         while self.unplayed.next_if(is_off).is_some() {}
-        let Some(&fixture) = self.unplayed.peek() else { return Order::Stop };
+        let Some(&fixture) = self.unplayed.peek() else { return Task::Stop };
         let begins_a_pair = fixture.game % 2 == 1;
         if begins_a_pair && self.is_decided() {
             if self.under_way > 0 {
-                return Order::Wait;
+                return Task::Wait;
             } else if self.tally.unpaired() == 0 {
-                return Order::Stop;
+                return Task::Stop;
             }
         }
         self.unplayed.next();
         self.under_way += 1;
-        Order::Play(fixture)
+        Task::Play(fixture)
     }
 
     /// Takes back a game that was handed out, with its record if it was played.

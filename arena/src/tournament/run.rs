@@ -1,20 +1,20 @@
-//! The threads of a running tournament: workers that play, and one that watches.
+//! The threads of a running tournament: workers that play, and one that reports progress.
 
 use std::sync::atomic::Ordering;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Tournament;
-use super::queue::{Order, Queue};
-use super::schedule::Fixture;
-use super::worker::{Field, Worker};
+use super::queue::{Queue, Task};
+use super::worker::{Setup, Worker};
 use crate::interrupt::GLANCE;
 use crate::progress::{self, Progress};
 use crate::results::{Folder, Manifest};
+use crate::schedule::Fixture;
 use crate::{Error, lock};
 
 pub(super) struct Run<'a> {
     plan: &'a Tournament,
-    field: &'a Field<'a>,
+    setup: &'a Setup<'a>,
     folder: &'a Folder,
     total: u64,
     state: Mutex<State<'a>>,
@@ -33,36 +33,36 @@ struct State<'a> {
 impl<'a> Run<'a> {
     pub fn new(
         plan: &'a Tournament,
-        field: &'a Field<'a>,
+        setup: &'a Setup<'a>,
         folder: &'a Folder,
         manifest: Manifest,
         queue: Queue<'a>,
         total: u64,
     ) -> Self {
         let state = Mutex::new(State { queue, manifest, notices: Vec::new(), error: None });
-        Self { plan, field, folder, total, state, game_ended: Condvar::new() }
+        Self { plan, setup, folder, total, state, game_ended: Condvar::new() }
     }
 
-    pub fn play(&self, watch: &mut impl FnMut(Progress)) -> Result<(), Error> {
+    pub fn play(&self, on_progress: &mut impl FnMut(Progress)) -> Result<(), Error> {
         let to_play = self.total.saturating_sub(lock(&self.state).queue.tally.games());
         if to_play > 0 {
             self.try_each_entrant();
         }
         let workers = (0..to_play.min(self.plan.concurrency as u64)).map(|_| || self.work());
-        let glimpse = || {
+        let tick = || {
             self.folder.sync().unwrap_or_else(|error| self.fail(error, None));
-            if self.field.has_begun.load(Ordering::Relaxed) {
-                watch(self.progress());
+            if self.setup.has_begun.load(Ordering::Relaxed) {
+                on_progress(self.progress());
             }
         };
-        progress::watch_over(workers, glimpse, |error| self.fail(error, None));
+        progress::run_with_ticks(workers, tick, |error| self.fail(error, None));
         lock(&self.state).error.take().map_or(Ok(()), Err)
     }
 
     /// Starts every child once, so that a broken one shows now and not hours into the run. Two
     /// entrants both start for the first game anyway.
     fn try_each_entrant(&self) {
-        let launchers = &self.field.launchers;
+        let launchers = &self.setup.launchers;
         for (entrant, launcher) in launchers.iter().enumerate() {
             let worth_trying = launchers.len() > 2 && !launcher.is_remote();
             if worth_trying
@@ -75,7 +75,7 @@ impl<'a> Run<'a> {
     }
 
     fn work(&self) {
-        let mut worker = Worker::new(self.field);
+        let mut worker = Worker::new(self.setup);
         while let Some(fixture) = self.next_game() {
             let played = worker.play(fixture, |record| self.folder.append(record));
             let record = played.map_err(|(error, entrant)| self.fail(error, entrant)).ok();
@@ -90,13 +90,13 @@ impl<'a> Run<'a> {
         let mut state = lock(&self.state);
         loop {
             match state.queue.next() {
-                Order::Stop => return None,
+                Task::Stop => return None,
                 _ if self.plan.conditions.interrupt.is_raised() => {
                     state.error.get_or_insert(Error::Interrupted);
                     return None;
                 }
-                Order::Play(fixture) => return Some(fixture),
-                Order::Wait => {
+                Task::Play(fixture) => return Some(fixture),
+                Task::Wait => {
                     let woken = self.game_ended.wait_timeout(state, GLANCE);
                     state = woken.unwrap_or_else(PoisonError::into_inner).0;
                 }
@@ -109,8 +109,8 @@ impl<'a> Run<'a> {
         let mut state = lock(&self.state);
         let outcome = match (&error, entrant) {
             (Error::CannotStart { cause, .. }, Some(entrant)) if self.plan.keep_going => {
-                let remaining = self.field.launchers.len() - state.queue.leave_out(entrant);
-                let name = self.field.launchers[entrant].entrant.name.clone();
+                let remaining = self.setup.launchers.len() - state.queue.leave_out(entrant);
+                let name = self.setup.launchers[entrant].entrant.name.clone();
                 if remaining < 2 || self.plan.gauntlet && entrant == 0 {
                     Err(error)
                 } else if state.manifest.left_out.insert(name, cause.clone()).is_none() {

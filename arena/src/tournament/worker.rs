@@ -6,15 +6,16 @@ use kado_rules::{BySide, Game, Rules, Side, Start};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::schedule::Fixture;
 use crate::entrant::Protocol;
 use crate::referee::Referee;
 use crate::results::GameRecord;
+use crate::schedule::Fixture;
 use crate::seat::{Launcher, Seat};
 use crate::{Error, Openings};
 
-/// All that decides how a game begins. Nothing in it depends on when or where the game is played.
-pub(super) struct Field<'a> {
+/// The players, openings and seeds of the games. They do not depend on when or where a game is
+/// played, so a resumed or sharded run plays the same games.
+pub(super) struct Setup<'a> {
     pub launchers: Vec<Launcher<'a>>,
     pub openings: Openings,
     pub rules: Rules,
@@ -24,39 +25,39 @@ pub(super) struct Field<'a> {
 }
 
 pub(super) struct Worker<'a> {
-    field: &'a Field<'a>,
+    setup: &'a Setup<'a>,
     /// The engines of the last game that can play again, each with its entrant.
     staying: Vec<(usize, Seat)>,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(field: &'a Field<'a>) -> Self {
-        Self { field, staying: Vec::new() }
+    pub fn new(setup: &'a Setup<'a>) -> Self {
+        Self { setup, staying: Vec::new() }
     }
 
-    /// Plays a game and hands it to `keep` before its players are sent away. An error comes with
+    /// Plays a game and hands it to `save` before its players are dismissed. An error comes with
     /// the entrant that it is about, if any.
     pub fn play(
         &mut self,
         fixture: Fixture,
-        keep: impl FnOnce(&GameRecord) -> Result<(), Error>,
+        save: impl FnOnce(&GameRecord) -> Result<(), Error>,
     ) -> Result<GameRecord, (Error, Option<usize>)> {
         let Fixture { game, players, .. } = fixture;
         self.staying.retain(|(entrant, _)| players.contains(entrant));
         // Every worker reserves in the same order, so that no two wait for each other.
         let _reserved = [players[0].min(players[1]), players[0].max(players[1])]
-            .map(|entrant| self.field.launchers[entrant].reserve());
+            .map(|entrant| self.setup.launchers[entrant].reserve());
 
         let mut first = self.seat(fixture, Side::First)?;
         let mut second = self.seat(fixture, Side::Second)?;
-        self.field.has_begun.store(true, Ordering::Relaxed);
-        let launchers = players.map(|entrant| &self.field.launchers[entrant]);
+        self.setup.has_begun.store(true, Ordering::Relaxed);
+        let launchers = players.map(|entrant| &self.setup.launchers[entrant]);
         let referee =
-            Referee::new(self.field.opening(fixture), launchers.map(Launcher::clock).each_ref());
+            Referee::new(self.setup.opening(fixture), launchers.map(Launcher::clock).each_ref());
         let names = launchers.map(|launcher| launcher.entrant.name.as_str());
         let played = referee.run(BySide([&mut first, &mut second]), names);
         let record = GameRecord { game, ..played.map_err(|error| (error, None))? };
-        keep(&record).map_err(|error| (error, None))?;
+        save(&record).map_err(|error| (error, None))?;
 
         let mut seats = [first, second];
         seats.iter_mut().filter(|seat| !seat.can_stay()).for_each(Seat::dismiss);
@@ -67,13 +68,13 @@ impl<'a> Worker<'a> {
     fn seat(&mut self, fixture: Fixture, side: Side) -> Result<Seat, (Error, Option<usize>)> {
         let entrant = fixture.players[side as usize];
         let last = self.staying.extract_if(.., |(who, _)| *who == entrant).next();
-        self.field.launchers[entrant]
-            .seat(last.map(|(_, seat)| seat), self.field.seed_for(fixture, side))
+        self.setup.launchers[entrant]
+            .seat(last.map(|(_, seat)| seat), self.setup.seed_for(fixture, side))
             .map_err(|error| (error, Some(entrant)))
     }
 }
 
-impl Field<'_> {
+impl Setup<'_> {
     /// The match protocol cannot dictate a move, so its games take the start cells in turn.
     fn opening(&self, Fixture { round, players, .. }: Fixture) -> Game {
         let from_empty_board = |start| Game::new(self.rules, start);

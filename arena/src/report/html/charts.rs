@@ -1,7 +1,8 @@
-//! The charts of the page, as inline SVG. They hold only numbers, so nothing here needs escaping.
+//! The charts of the page, as inline SVG.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
+
+use maud::{Markup, html};
 
 use crate::stats::{Rating, Sprt};
 
@@ -10,7 +11,7 @@ const HEIGHT: f64 = 220.0;
 /// The room for labels beside and below a plot.
 const GUTTER: f64 = 44.0;
 const PADDING: f64 = 16.0;
-const MAX_BARS: i64 = 60;
+const MAX_BARS: u64 = 60;
 
 /// Maps a range of values to a range of coordinates.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +36,7 @@ impl Scale {
 
     fn place(self, value: f64) -> f64 {
         let share = (value - self.values.0) / (self.values.1 - self.values.0);
-        ((self.places.0 + share * (self.places.1 - self.places.0)) * 10.0).round() / 10.0
+        tenths(self.places.0 + share * (self.places.1 - self.places.0))
     }
 
     /// A handful of round whole numbers, each with its place.
@@ -50,86 +51,96 @@ impl Scale {
 }
 
 /// One player's rating and error bar, as a strip that stretches to its cell.
-pub(super) fn rating_strip(page: &mut String, rating: Rating, scale: Scale) -> fmt::Result {
-    page.push_str(r#"<svg class="strip" aria-hidden="true">"#);
-    for (value, x) in scale.ticks() {
-        let class = if value == 0 { "axis" } else { "grid" };
-        write!(page, r#"<line class="{class}" x1="{x}%" x2="{x}%" y2="100%"/>"#)?;
-    }
+pub(super) fn rating_strip(rating: Rating, scale: Scale) -> Markup {
     let [low, x, high] = [-1.0, 0.0, 1.0].map(|side| scale.place(rating.elo + side * rating.error));
-    write!(page, r#"<line class="error" x1="{low}%" x2="{high}%" y1="50%" y2="50%"/>"#)?;
-    write!(page, r#"<circle class="ahead" cx="{x}%" cy="50%" r="5"/></svg>"#)
+    html! {
+        svg.strip aria-hidden="true" {
+            @for (value, x) in scale.ticks() {
+                line class=(line_class(value)) x1={ (x) "%" } x2={ (x) "%" } y2="100%" {}
+            }
+            line.error x1={ (low) "%" } x2={ (high) "%" } y1="50%" y2="50%" {}
+            circle.ahead cx={ (x) "%" } cy="50%" r="5" {}
+        }
+    }
 }
 
 /// The labels under the strips.
-pub(super) fn rating_axis(page: &mut String, scale: Scale) -> fmt::Result {
-    page.push_str(r#"<svg class="strip" aria-hidden="true">"#);
-    for (value, x) in scale.ticks() {
-        write!(page, r#"<text x="{x}%" y="60%">{value}</text>"#)?;
+pub(super) fn rating_axis(scale: Scale) -> Markup {
+    html! {
+        svg.strip aria-hidden="true" {
+            @for (value, x) in scale.ticks() { text x={ (x) "%" } y="60%" { (value) } }
+        }
     }
-    page.write_str("</svg>")
 }
 
 /// A histogram of final margins.
-pub(super) fn margins(page: &mut String, margins: &[i64]) -> fmt::Result {
-    let reach = margins.iter().map(|margin| margin.abs()).max().unwrap_or(0).max(5);
+pub(super) fn margins(margins: &[i64]) -> Markup {
+    let largest = margins.iter().map(|margin| margin.abs()).max().unwrap_or(0).max(5);
     // Bars grow outward from the one for draws, so that none mixes wins with losses.
-    let width = (2 * reach).cast_unsigned().div_ceil(MAX_BARS as u64) as i64;
+    let width = (2 * largest).cast_unsigned().div_ceil(MAX_BARS) as i64;
     let mut counts = BTreeMap::<i64, u64>::new();
     for margin in margins {
         *counts.entry(margin.signum() * ((margin.abs() + width - 1) / width)).or_default() += 1;
     }
-    let edge = (reach + width) as f64;
+    let edge = (largest + width) as f64;
     let x = Scale::around([-edge, edge], (GUTTER, WIDTH - PADDING));
     let y = Scale::around(counts.values().map(|&count| count as f64), (HEIGHT - GUTTER, PADDING));
-    frame(page, "Games by final margin", x, y, "margin")?;
-    for (&bar, &count) in &counts {
+    let bar = |bar: i64, count: u64| {
         let (far, near) = (bar * width, bar * width - bar.signum() * (width - 1));
         let (low, high) = (far.min(near), far.max(near));
         let (left, top) = (x.place(low as f64 - 0.42), y.place(count as f64));
-        let (across, down) = (x.place(high as f64 + 0.42) - left, y.place(0.0) - top);
+        let [across, down] = [x.place(high as f64 + 0.42) - left, y.place(0.0) - top].map(tenths);
         let class = ["behind", "level", "ahead"][(bar.signum() + 1) as usize];
         let range = if low == high { format!("{low:+}") } else { format!("{low:+} to {high:+}") };
-        write!(
-            page,
-            r#"<rect class="{class}" x="{left}" y="{top}" width="{across:.1}" height="{down:.1}"><title>{range}: {count}</title></rect>"#
-        )?;
-    }
-    page.write_str("</svg>")
+        html! {
+            rect class=(class) x=(left) y=(top) width=(across) height=(down) {
+                title { (range) ": " (count) }
+            }
+        }
+    };
+    let bars = html! { @for (&index, &count) in &counts { (bar(index, count)) } };
+    chart("Games by final margin", x, y, "margin", &bars)
 }
 
 /// The log-likelihood ratio after each number of pairs, between its two bounds.
-pub(super) fn ratios(page: &mut String, ratios: &[(u64, f64)]) -> fmt::Result {
+pub(super) fn ratios(ratios: &[(u64, f64)]) -> Markup {
     let x = Scale::around(ratios.iter().map(|it| it.0 as f64), (GUTTER, WIDTH - PADDING));
     let heights = ratios.iter().map(|it| it.1).chain([-1.25 * Sprt::BOUND, 1.25 * Sprt::BOUND]);
     let y = Scale::around(heights, (HEIGHT - GUTTER, PADDING));
-    frame(page, "Log-likelihood ratio by pairs played", x, y, "pairs")?;
-    for (bound, name) in [(Sprt::BOUND, "accept H1"), (-Sprt::BOUND, "accept H0")] {
-        let (left, right, at) = (x.places.0, x.places.1, y.place(bound));
-        write!(page, r#"<line class="bound" x1="{left}" x2="{right}" y1="{at}" y2="{at}"/>"#)?;
-        write!(page, r#"<text x="{}" y="{}">{name}</text>"#, left + 32.0, at - 4.0)?;
-    }
-    page.push_str(r#"<polyline class="curve" points=""#);
-    for &(pairs, ratio) in ratios {
-        write!(page, "{},{} ", x.place(pairs as f64), y.place(ratio))?;
-    }
-    page.write_str(r#""/></svg>"#)
+    let (left, right) = x.places;
+    let plot = html! {
+        @for (bound, name) in [(Sprt::BOUND, "accept H1"), (-Sprt::BOUND, "accept H0")] {
+            @let at = y.place(bound);
+            line.bound x1=(left) x2=(right) y1=(at) y2=(at) {}
+            text x=(left + 32.0) y=(at - 4.0) { (name) }
+        }
+        polyline.curve points={
+            @for &(pairs, ratio) in ratios { (x.place(pairs as f64)) "," (y.place(ratio)) " " }
+        } {}
+    };
+    chart("Log-likelihood ratio by pairs played", x, y, "pairs", &plot)
 }
 
-/// Opens a chart, with its grid and labels.
-fn frame(page: &mut String, title: &str, x: Scale, y: Scale, unit: &str) -> fmt::Result {
+/// `plot` over a grid with labels.
+fn chart(title: &str, x: Scale, y: Scale, unit: &str, plot: &Markup) -> Markup {
     let ((left, right), bottom) = (x.places, y.places.0);
-    write!(
-        page,
-        r#"<svg class="chart" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">"#
-    )?;
-    for (value, at) in y.ticks() {
-        let class = if value == 0 { "axis" } else { "grid" };
-        write!(page, r#"<line class="{class}" x1="{left}" x2="{right}" y1="{at}" y2="{at}"/>"#)?;
-        write!(page, r#"<text class="beside" x="{}" y="{}">{value}</text>"#, left - 6.0, at + 4.0)?;
+    html! {
+        svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
+            @for (value, at) in y.ticks() {
+                line class=(line_class(value)) x1=(left) x2=(right) y1=(at) y2=(at) {}
+                text.beside x=(left - 6.0) y=(at + 4.0) { (value) }
+            }
+            @for (value, at) in x.ticks() { text x=(at) y=(bottom + 16.0) { (value) } }
+            text x=(left.midpoint(right)) y=(bottom + 34.0) { (unit) }
+            (plot)
+        }
     }
-    for (value, at) in x.ticks() {
-        write!(page, r#"<text x="{at}" y="{}">{value}</text>"#, bottom + 16.0)?;
-    }
-    write!(page, r#"<text x="{}" y="{}">{unit}</text>"#, left.midpoint(right), bottom + 34.0)
+}
+
+fn line_class(value: i64) -> &'static str {
+    if value == 0 { "axis" } else { "grid" }
+}
+
+fn tenths(coordinate: f64) -> f64 {
+    (coordinate * 10.0).round() / 10.0
 }

@@ -1,8 +1,6 @@
 //! Which games a tournament has, and their numbers.
 
-use std::fmt;
-use std::str::FromStr;
-
+use kado_rules::Shard;
 use serde::{Deserialize, Serialize};
 
 /// The games of a tournament, in an order that only ever grows at its end.
@@ -64,7 +62,7 @@ impl Schedule {
     pub fn games(&self, shard: Shard) -> u64 {
         let pairs =
             self.rounds().saturating_mul(self.pairings(self.last().entrants).count() as u64);
-        pairs.saturating_sub(shard.index - 1).div_ceil(shard.count).saturating_mul(2)
+        pairs.saturating_sub(shard.index() - 1).div_ceil(shard.count()).saturating_mul(2)
     }
 
     pub fn fixtures(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send {
@@ -88,8 +86,8 @@ impl Schedule {
     }
 
     fn pairings(&self, entrants: usize) -> impl Iterator<Item = [usize; 2]> + Send + use<> {
-        let hosts = if self.gauntlet { 1 } else { entrants };
-        (0..hosts).flat_map(move |one| (one + 1..entrants).map(move |other| [one, other]))
+        let leaders = if self.gauntlet { 1 } else { entrants };
+        (0..leaders).flat_map(move |one| (one + 1..entrants).map(move |other| [one, other]))
     }
 
     fn last(&self) -> Stage {
@@ -97,77 +95,9 @@ impl Schedule {
     }
 }
 
-/// One of several machines' shares of a job. Of a tournament, it is every `count`th pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Shard {
-    /// From 1.
-    index: u64,
-    count: u64,
-}
-
-/// A text that is not a shard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a shard is I/N, with I from 1 to N, as in 2/8")]
-pub struct BadShard;
-
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
-
-    /// Each shard of a split into `count`.
-    pub fn all(count: u64) -> impl Iterator<Item = Self> {
-        (1..=count).map(move |index| Self { index, count })
-    }
-
-    /// Which shard this is, from 1.
-    pub fn index(self) -> u64 {
-        self.index
-    }
-
-    /// How many there are.
-    pub fn count(self) -> u64 {
-        self.count
-    }
-
-    /// Whether the pair, counted from 0, falls to this shard.
-    fn holds(self, pair: u64) -> bool {
-        pair % self.count == self.index - 1
-    }
-
-    /// The shard of the same split that a game falls to.
-    pub(crate) fn sibling_with(self, game: u64) -> Self {
-        Self { index: (game - 1) / 2 % self.count + 1, ..self }
-    }
-}
-
-impl FromStr for Shard {
-    type Err = BadShard;
-
-    fn from_str(text: &str) -> Result<Self, BadShard> {
-        let (index, count) = text.split_once('/').ok_or(BadShard)?;
-        let (index, count) = index.parse().ok().zip(count.parse().ok()).ok_or(BadShard)?;
-        (1..=count).contains(&index).then_some(Self { index, count }).ok_or(BadShard)
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = BadShard;
-
-    fn try_from(text: String) -> Result<Self, BadShard> {
-        text.parse()
-    }
+/// The shard that a game falls to, in the same split as `sibling`. Shards take the pairs in turn.
+pub(crate) fn shard_of(game: u64, sibling: Shard) -> Shard {
+    sibling.holder_of((game - 1) / 2)
 }
 
 #[cfg(test)]
@@ -202,11 +132,10 @@ mod tests {
     fn shards_share_out_whole_pairs() {
         let schedule = Schedule::new(false, 3, 3);
         let mut merged = Vec::new();
-        for index in 1..=4 {
-            let shard = Shard { index, count: 4 };
+        for shard in Shard::all(4) {
             let dealt: Vec<Fixture> = schedule.fixtures(shard).collect();
             assert_eq!(dealt.len() as u64, schedule.games(shard));
-            assert!(dealt.iter().all(|it| shard.sibling_with(it.game) == shard));
+            assert!(dealt.iter().all(|it| shard_of(it.game, shard) == shard));
             merged.extend(dealt);
         }
         merged.sort_by_key(|it| it.game);

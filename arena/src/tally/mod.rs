@@ -1,14 +1,16 @@
 //! Running totals of games. They are whole numbers, so the order of the games cannot matter.
 
+mod variety;
+
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::time::Duration;
 
 use kado_rules::{BySide, Rules, Side};
 
-use super::variety::Variety;
 use crate::results::GameRecord;
 use crate::stats::{Outcome, Pairs};
+use variety::Variety;
 
 /// Wins, draws and losses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -31,7 +33,7 @@ pub(crate) struct HeadToHead {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Totals {
     pub name: String,
-    /// Sorts the players as they were named, or failing that as they first met.
+    /// A key that sorts the players as they were named, or else by their first game.
     pub named: (u64, u64),
     pub results: Results,
     pub by_side: BySide<Results>,
@@ -56,7 +58,7 @@ struct HalfPair {
 pub(crate) struct Tally {
     pub players: Vec<Totals>,
     index: HashMap<String, usize>,
-    /// By player and opponent, so each meeting is here twice.
+    /// By player and opponent, so each pairing is here once from either side.
     pub meetings: BTreeMap<(usize, usize), HeadToHead>,
     /// By run, players and pair.
     halves: HashMap<(usize, [usize; 2], u64), HalfPair>,

@@ -18,15 +18,15 @@ use crate::sys::{allow_open_files, lengthen_queue, wait_for};
 
 /// The most that is read from a client before its game. Any more stays in the system's buffer.
 const MAX_UNASKED: usize = 1024;
-/// When the server is full, a client that has been silent this long makes room.
+/// When the server is full, a client that has not said hello in this time is dropped.
 const CROWDED_HELLO: Duration = Duration::from_secs(1);
 
-/// What happens at the door.
-pub(super) trait Host {
+/// Hears of clients that come and go before their game.
+pub(super) trait Arrivals {
     /// A client has said hello.
-    fn welcome(&self, id: &str, host: IpAddr) -> TeamKey;
+    fn arrived(&self, id: &str, host: IpAddr) -> TeamKey;
     /// A client has gone without a game; one that had said hello is `team`.
-    fn miss(&self, team: Option<TeamKey>, host: IpAddr, cause: &str);
+    fn dropped(&self, team: Option<TeamKey>, host: IpAddr, cause: &str);
 }
 
 struct Client {
@@ -38,14 +38,14 @@ struct Client {
     team: Option<TeamKey>,
 }
 
-pub(super) struct Door<'a> {
+pub(super) struct Acceptor<'a> {
     server: &'a Server,
     listener: TcpListener,
     /// The oldest first.
     clients: VecDeque<Client>,
 }
 
-impl<'a> Door<'a> {
+impl<'a> Acceptor<'a> {
     pub fn new(server: &'a Server, listener: TcpListener) -> Result<Self, Error> {
         listener.set_nonblocking(true).map_err(Error::system("listen"))?;
         lengthen_queue(&listener).map_err(Error::system("listen"))?;
@@ -54,44 +54,49 @@ impl<'a> Door<'a> {
         Ok(Self { server, listener, clients: VecDeque::new() })
     }
 
-    /// Waits a moment for news, and deals with it. `playing` clients are in games.
-    pub fn attend(&mut self, playing: usize, host: &impl Host) {
+    /// Waits briefly for connections and bytes, and handles them. `playing` clients are in games.
+    pub fn poll(&mut self, playing: usize, arrivals: &impl Arrivals) {
         let room = self.server.max_clients.saturating_sub(playing);
         let is_open = self.clients.len() < room || self.idlest().is_some();
-        let heeded = self.clients.iter().filter(|client| client.is_heeded());
-        let sources = heeded.map(|client| client.link.source());
+        let read = self.clients.iter().filter(|client| client.is_read());
+        let sources = read.map(|client| client.link.source());
         let sources: Vec<_> = sources.chain(is_open.then(|| (&self.listener).into())).collect();
         let mut ready = wait_for(&sources, GLANCE.as_millis() as u8).into_iter();
 
         for mut client in mem::take(&mut self.clients) {
-            let has_news = client.is_heeded() && ready.next() == Some(true);
-            match self.hear(&mut client, has_news, host) {
+            let is_readable = client.is_read() && ready.next() == Some(true);
+            match self.read_from(&mut client, is_readable, arrivals) {
                 Ok(()) => self.clients.push_back(client),
-                Err(fault) => host.miss(client.team, client.host, &fault.cause),
+                Err(fault) => arrivals.dropped(client.team, client.host, &fault.cause),
             }
         }
         if ready.next() == Some(true) {
             if self.clients.len() >= room
                 && let Some(idle) = self.idlest().and_then(|at| self.clients.remove(at))
             {
-                host.miss(None, idle.host, "it was silent while the server was full");
+                arrivals.dropped(None, idle.host, "it was silent while the server was full");
             }
             let free = room.saturating_sub(self.clients.len());
-            let arrivals: Vec<_> = iter::from_fn(|| self.accept()).take(free).collect();
-            self.clients.extend(arrivals);
+            let accepted: Vec<_> = iter::from_fn(|| self.accept()).take(free).collect();
+            self.clients.extend(accepted);
         }
     }
 
     /// Hands over a waiting team's connection.
-    pub fn call(&mut self, team: TeamKey) -> Option<Seat> {
+    pub fn take(&mut self, team: TeamKey) -> Option<Seat> {
         let at = self.clients.iter().position(|client| client.team == Some(team))?;
         self.clients.remove(at).map(|client| Seat::client(client.player, client.link))
     }
 
-    fn hear(&self, client: &mut Client, has_news: bool, host: &impl Host) -> Result<(), Fault> {
+    fn read_from(
+        &self,
+        client: &mut Client,
+        is_readable: bool,
+        arrivals: &impl Arrivals,
+    ) -> Result<(), Fault> {
         let is_overdue = client.team.is_none()
             && client.since.elapsed() > self.server.conditions.allowances.start;
-        if !has_news && !is_overdue {
+        if !is_readable && !is_overdue {
             return Ok(());
         }
         let mut buffer = [0; MAX_UNASKED];
@@ -100,8 +105,8 @@ impl<'a> Door<'a> {
         if client.team.is_some() {
             client.player.hear(&buffer[..count]);
         } else if let Some(id) = client.player.hear_hello(&buffer[..count])? {
-            client.team = Some(host.welcome(&id.to_string(), client.host));
-        } else if is_overdue || !client.is_heeded() {
+            client.team = Some(arrivals.arrived(&id.to_string(), client.host));
+        } else if is_overdue || !client.is_read() {
             return Err(Fault::illegal("it did not answer the hello"));
         }
         Ok(())
@@ -127,7 +132,8 @@ impl<'a> Door<'a> {
 }
 
 impl Client {
-    fn is_heeded(&self) -> bool {
+    /// Whether the acceptor still reads from it.
+    fn is_read(&self) -> bool {
         self.bytes_read < MAX_UNASKED
     }
 }

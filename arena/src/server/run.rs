@@ -1,4 +1,4 @@
-//! The threads of a running server: one at the door, one for each game, and one that watches.
+//! The threads of a running server: the acceptor, one for each game, and one that reports progress.
 
 use std::net::IpAddr;
 use std::sync::Mutex;
@@ -10,23 +10,23 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::Server;
-use super::door::{Door, Host};
+use super::acceptor::{Acceptor, Arrivals};
 use super::lobby::{Lobby, Meeting, TeamKey};
 use crate::clock::Clock;
 use crate::progress::{self, Progress};
 use crate::referee::Referee;
-use crate::report::Tally;
 use crate::results::{Folder, GameRecord};
 use crate::seat::{Launcher, Seat};
+use crate::tally::Tally;
 use crate::text::printable;
 use crate::{Error, lock};
 
-/// How long a team has to come back before its twin is let go too.
+/// After a game between twins, how long the first has to reconnect before the second is dismissed.
 const HEAD_START: Duration = Duration::from_millis(500);
-/// The most notices between two glimpses, so that no client can fill the log.
+/// The most notices in one report of progress, so that no client can fill the log.
 const MAX_NOTICES: usize = 20;
 
-pub(super) struct Hall<'a> {
+pub(super) struct Run<'a> {
     server: &'a Server,
     folder: &'a Folder,
     partner: Option<Launcher<'a>>,
@@ -44,7 +44,7 @@ struct State {
     error: Option<Error>,
 }
 
-impl<'a> Hall<'a> {
+impl<'a> Run<'a> {
     pub fn new(
         server: &'a Server,
         folder: &'a Folder,
@@ -66,22 +66,30 @@ impl<'a> Hall<'a> {
         Self { server, folder, partner, state: Mutex::new(state) }
     }
 
-    pub fn serve(&self, door: Door<'_>, watch: &mut impl FnMut(Progress)) -> Result<(), Error> {
-        let mut glimpse = || {
+    pub fn serve(
+        &self,
+        acceptor: Acceptor<'_>,
+        on_progress: &mut impl FnMut(Progress),
+    ) -> Result<(), Error> {
+        let mut tick = || {
             self.folder.sync().unwrap_or_else(|error| self.fail(error));
             let mut state = lock(&self.state);
             let notices = std::mem::take(&mut state.notices);
             let progress = Progress::new(&state.tally, self.server.games, None, notices);
             drop(state);
-            watch(progress);
+            on_progress(progress);
         };
-        glimpse();
-        let keep_door = || thread::scope(|scope| self.keep_door(door, scope));
-        progress::watch_over([keep_door], glimpse, |error| self.fail(error));
+        tick();
+        let dispatch = || thread::scope(|scope| self.dispatch(acceptor, scope));
+        progress::run_with_ticks([dispatch], tick, |error| self.fail(error));
         lock(&self.state).error.take().map_or(Ok(()), Err)
     }
 
-    fn keep_door<'scope>(&'scope self, mut door: Door<'_>, scope: &'scope Scope<'scope, '_>) {
+    fn dispatch<'scope>(
+        &'scope self,
+        mut acceptor: Acceptor<'_>,
+        scope: &'scope Scope<'scope, '_>,
+    ) {
         let clients_a_game = if self.partner.is_some() { 1 } else { 2 };
         let wanted = self.server.games.unwrap_or(u64::MAX);
         while !self.server.conditions.interrupt.is_raised() {
@@ -91,11 +99,11 @@ impl<'a> Hall<'a> {
             if finished >= wanted {
                 return;
             }
-            door.attend(under_way * clients_a_game, self);
+            acceptor.poll(under_way * clients_a_game, self);
             while let Some((meeting, seed)) = self.begin(wanted) {
-                let clients = meeting.teams.map(|team| door.call(team));
+                let clients = meeting.teams.map(|team| acceptor.take(team));
                 let game = move || {
-                    self.host(meeting, clients, seed).unwrap_or_else(|error| self.fail(error));
+                    self.play(meeting, clients, seed).unwrap_or_else(|error| self.fail(error));
                 };
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, game) {
                     self.fail(Error::system("start a thread")(error));
@@ -115,13 +123,13 @@ impl<'a> Hall<'a> {
     }
 
     /// Plays one game. The seat that has no client is the sparring partner's.
-    fn host(&self, meeting: Meeting, clients: [Option<Seat>; 2], seed: u32) -> Result<(), Error> {
+    fn play(&self, meeting: Meeting, clients: [Option<Seat>; 2], seed: u32) -> Result<(), Error> {
         let conditions = &self.server.conditions;
         let _reserved = self.partner.as_ref().and_then(Launcher::reserve);
         let [first, second] = clients.map(|client| match (client, &self.partner) {
             (Some(client), _) => Ok(client),
             (None, Some(partner)) => partner.seat(None, seed),
-            (None, None) => unreachable!("a team waits only while its client is at the door"),
+            (None, None) => unreachable!("a team waits only while its client is with the acceptor"),
         });
         let (mut first, mut second) = (first?, second?);
         let names = meeting.teams.map(|team| lock(&self.state).lobby.name(team).to_owned());
@@ -147,8 +155,8 @@ impl<'a> Hall<'a> {
         Ok(())
     }
 
-    /// Frees each name just before its client hears of the end. Twins are let go one at a time, so
-    /// that each finds only its own name free when it comes back.
+    /// Frees each name just before its client hears of the end. Twins, which share an id and an
+    /// address, are dismissed one at a time, so that each finds only its own name free on return.
     fn release(&self, teams: [TeamKey; 2], [first, second]: [Seat; 2]) {
         let ended = Instant::now();
         lock(&self.state).lobby.leave(teams[0], Instant::now());
@@ -158,7 +166,7 @@ impl<'a> Hall<'a> {
         while are_twins && is_away() && ended.elapsed() < HEAD_START {
             thread::sleep(HEAD_START / 100);
         }
-        // Dated before the first, so that if neither is back yet, the first's name is taken first.
+        // A client takes the name that was freed last, which must be the first's if it is not back.
         lock(&self.state).lobby.leave(teams[1], ended);
         drop(second);
     }
@@ -172,15 +180,15 @@ impl<'a> Hall<'a> {
     }
 }
 
-impl Host for Hall<'_> {
-    fn welcome(&self, id: &str, host: IpAddr) -> TeamKey {
+impl Arrivals for Run<'_> {
+    fn arrived(&self, id: &str, host: IpAddr) -> TeamKey {
         let mut state = lock(&self.state);
         let team = state.lobby.arrive(id, host, Instant::now());
         tracing::info!("{} is waiting, from {host}", state.lobby.name(team));
         team
     }
 
-    fn miss(&self, team: Option<TeamKey>, host: IpAddr, cause: &str) {
+    fn dropped(&self, team: Option<TeamKey>, host: IpAddr, cause: &str) {
         let mut state = lock(&self.state);
         if let Some(team) = team {
             state.lobby.leave(team, Instant::now());
