@@ -7,10 +7,14 @@ use kado_rules::{Move, Position, Rules, Symmetry};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use crate::draft::Draft;
+use crate::fault::Fault;
 use crate::format::{OpenError, Table};
+use crate::graph::Graph;
 use crate::key::{Signature, upright};
 use crate::record::{Edge, Margin, Record};
-use crate::verify::{Census, Fault};
+use crate::verify::Census;
+use crate::walk::walk;
 
 /// A move's chance of being chosen falls evenly with its loss, and ends at this one.
 const VARIETY: i32 = Margin::SQUARE as i32 / 2;
@@ -63,6 +67,19 @@ impl Book {
     /// Opens the contents of a book file, checking its checksum and its layout.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, OpenError> {
         Table::open(Cow::Owned(bytes.to_vec())).map(Self)
+    }
+
+    /// The book that `draft` stands for, with its transpositions linked and its values backed up.
+    #[doc(hidden)]
+    pub fn from_draft(draft: &Draft) -> Self {
+        Self(Graph::new(draft).to_table())
+    }
+
+    /// The book's positions and searches, or the first fault that makes some unusable.
+    #[doc(hidden)]
+    pub fn to_draft(&self) -> Result<Draft, Fault> {
+        let (draft, faults) = walk(&self.0);
+        faults.into_iter().next().map_or(Ok(draft), Err)
     }
 
     /// The contents of the book's file.
@@ -141,7 +158,7 @@ impl Book {
             if edge.margin.loss(best) >= VARIETY {
                 break;
             }
-            // A certainty is not traded for a guess, or for less.
+            // If the best move is proven, only its proven equals may replace it.
             if certain && !(edge.proven && edge.margin == record.margin()) {
                 continue;
             }
@@ -186,7 +203,7 @@ impl Book {
                 ..edge
             }));
         }
-        // Neither a clash of keys nor a file that was never verified may cost a game.
+        // A hash collision, or a file that was never verified, must not lead to an illegal move.
         record
             .edges
             .iter()

@@ -1,25 +1,22 @@
-//! A book while it changes: only the facts, which are positions and the latest search of each.
-//! Links and values follow from those, so joining two books is choosing among searches.
+//! A book in the form that can be changed: its positions, and the latest search of each.
+//! Links and values are derived from those, so a merge only has to pick the better of two searches.
 
 use std::collections::{HashMap, hash_map};
 
 use kado_rules::{Placement, Position, Rules, Symmetry};
 
-use crate::Book;
-use crate::graph::Graph;
 use crate::key::{Key, Line};
 use crate::record::{Margin, Provenance, Record};
-use crate::verify::{Fault, walk};
 
 /// A position's latest search. Of two, the greater is kept.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Report {
+pub(crate) struct SearchRecord {
     pub provenance: Provenance,
     /// Sorted, so that equal reports compare equal. Empty if every move was explored already.
     pub moves: Box<[(Placement, Margin)]>,
 }
 
-impl Report {
+impl SearchRecord {
     pub fn new(provenance: Provenance, moves: impl Iterator<Item = (Placement, Margin)>) -> Self {
         let mut moves: Box<[_]> = moves.collect();
         moves.sort_unstable();
@@ -31,7 +28,7 @@ impl Report {
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub line: Line,
-    pub report: Report,
+    pub search: SearchRecord,
     /// See [`Record::unmerged`].
     pub unmerged: bool,
 }
@@ -55,20 +52,9 @@ impl Draft {
         Self { rules, entries: HashMap::new() }
     }
 
-    /// The positions and searches of `book`, or the first fault that makes some unusable.
-    pub fn of(book: &Book) -> Result<Self, Fault> {
-        let (draft, faults) = walk(&book.0);
-        faults.into_iter().next().map_or(Ok(draft), Err)
-    }
-
     /// The rule set that it is searched under.
     pub const fn rules(&self) -> Rules {
         self.rules
-    }
-
-    /// The book, with its transpositions linked and its values backed up.
-    pub fn to_book(&self) -> Book {
-        Graph::new(self).to_book()
     }
 
     /// Takes in the positions of `other`, keeping the better search of each. Neither the order
@@ -79,7 +65,7 @@ impl Draft {
         }
         for (key, entry) in other.entries {
             match self.entries.entry(key) {
-                hash_map::Entry::Occupied(ours) if ours.get().report >= entry.report => {}
+                hash_map::Entry::Occupied(ours) if ours.get().search >= entry.search => {}
                 slot => drop(slot.insert_entry(entry)),
             }
         }
@@ -91,8 +77,8 @@ impl Draft {
 
     pub(crate) fn insert_record(&mut self, line: Line, record: &Record) {
         let moves = record.edges.iter().filter_map(|edge| Some((edge.placement, edge.searched?)));
-        let report = Report::new(record.provenance, moves);
-        self.entries.insert(line.key(), Entry { line, report, unmerged: record.unmerged });
+        let search = SearchRecord::new(record.provenance, moves);
+        self.entries.insert(line.key(), Entry { line, search, unmerged: record.unmerged });
     }
 
     /// The filed moves at the end of `line` that lead to positions of the book.

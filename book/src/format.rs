@@ -1,4 +1,4 @@
-//! The book's file, which is searched as it lies. `docs/book.md` gives the layout.
+//! The book's file, which is searched as it lies. `docs/formats.md` gives the layout.
 
 use std::borrow::Cow;
 

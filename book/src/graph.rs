@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use kado_rules::Rules;
 
-use crate::Book;
 use crate::draft::{Draft, Entry};
 use crate::format::Table;
 use crate::key::Key;
@@ -33,7 +32,7 @@ impl<'a> Graph<'a> {
         let nodes = entries.into_iter().map(node).collect();
         let mut graph = Self { rules: draft.rules, nodes, indices };
         for index in (0..graph.nodes.len()).rev() {
-            graph.settle(index);
+            graph.back_up(index);
             graph.link_predecessors(index);
         }
         graph
@@ -44,19 +43,19 @@ impl<'a> Graph<'a> {
         self.indices.get(&key).map(|&index| index as usize)
     }
 
-    pub fn to_book(&self) -> Book {
+    pub fn to_table(&self) -> Table {
         let mut records: Vec<(Key, &Record)> =
             self.nodes.iter().map(|node| (node.entry.line.key(), &node.record)).collect();
         records.sort_unstable_by_key(|&(key, _)| key);
-        Book(Table::write(self.rules, records.into_iter()))
+        Table::write(self.rules, records.into_iter())
     }
 
     /// Completes a record that has all its links, by joining them with the position's own search.
-    fn settle(&mut self, index: usize) {
+    fn back_up(&mut self, index: usize) {
         let Node { entry, record } = &mut self.nodes[index];
         let (entry, edges) = (*entry, &mut record.edges);
-        let provenance = entry.report.provenance;
-        for &(placement, margin) in &entry.report.moves {
+        let provenance = entry.search.provenance;
+        for &(placement, margin) in &entry.search.moves {
             let searched =
                 Edge { placement, margin, proven: false, explored: false, searched: Some(margin) };
             match edges.iter_mut().find(|edge| edge.placement == placement) {
@@ -65,7 +64,7 @@ impl<'a> Graph<'a> {
             }
         }
         if provenance.solved
-            && let Some(&(best, exact)) = entry.report.moves.first()
+            && let Some(&(best, exact)) = entry.search.moves.first()
         {
             // A proof outranks every estimate from further down.
             for edge in edges.iter_mut() {
@@ -74,7 +73,7 @@ impl<'a> Graph<'a> {
             }
         }
         edges.sort_unstable_by_key(Edge::rank);
-        let exhausted = entry.report.moves.is_empty();
+        let exhausted = entry.search.moves.is_empty();
         record.proven = provenance.solved || exhausted && edges.iter().all(|edge| edge.proven);
         record.provenance = provenance;
         record.unmerged = entry.unmerged;
@@ -97,7 +96,7 @@ impl<'a> Graph<'a> {
         record.total_effort = record.provenance.effort.saturating_add(below);
     }
 
-    /// Gives each position that leads to a settled one its move there.
+    /// Gives each position that leads to a backed-up one the move that does.
     fn link_predecessors(&mut self, index: usize) {
         let Node { entry, record } = &self.nodes[index];
         let (entry, margin, proven) = (*entry, -record.margin(), record.proven);

@@ -12,10 +12,11 @@
 //! ```
 
 mod book;
+mod builder;
 mod draft;
+mod fault;
 mod format;
 mod graph;
-mod growth;
 mod key;
 mod openings;
 mod plan;
@@ -24,16 +25,18 @@ mod searcher;
 #[cfg(test)]
 mod synthetic;
 mod verify;
+mod walk;
 
 pub use book::{Book, BookMove, Evidence};
+pub use fault::Fault;
 pub use format::OpenError;
-pub use verify::{Census, Fault};
+pub use verify::Census;
 
 #[doc(hidden)]
 pub use {
+    builder::{Builder, Progress},
     draft::{Draft, MergeError},
-    growth::{Growth, Progress},
     openings::{Balance, OpeningsError, balanced_openings},
-    plan::{Aim, Shard},
-    searcher::{Findings, Searcher, SearcherFault},
+    plan::BuildOptions,
+    searcher::{SearchResult, Searcher, SearcherFault},
 };

@@ -8,7 +8,7 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::key::Signature;
-use crate::searcher::{Findings, Searcher};
+use crate::searcher::{SearchResult, Searcher};
 
 /// At first each move is one of this many of the policy's favourites. The choice widens only as
 /// the openings that it allows run out, so they are as plausible as their number permits.
@@ -124,8 +124,10 @@ fn keep_balanced<S: Searcher + Send>(
 
 fn is_balanced(balance: Balance, position: &Position, searcher: &mut impl Searcher) -> bool {
     let mut within = |limit: f32, nodes| match searcher.search(position, &[], 1, nodes) {
-        Some(Findings::Estimated(moves)) => moves.first().is_some_and(|best| best.1.abs() <= limit),
-        Some(Findings::Solved(_, margin)) => margin.abs() as f32 <= limit,
+        Some(SearchResult::Estimated(moves)) => {
+            moves.first().is_some_and(|best| best.1.abs() <= limit)
+        }
+        Some(SearchResult::Solved(_, margin)) => margin.abs() as f32 <= limit,
         None => false,
     };
     within(balance.margin + SCREENING_SLACK, balance.nodes.div_ceil(SCREENING_SHARE))

@@ -2,7 +2,7 @@
 
 use kado_rules::{Placement, Position};
 
-use crate::{Book, BookMove};
+use crate::book::{Book, BookMove};
 
 /// A player's judgement. It is asked only about positions in which the side to move can place.
 pub trait Searcher {
@@ -14,7 +14,7 @@ pub trait Searcher {
         excluded: &[Placement],
         top: usize,
         nodes: u64,
-    ) -> Option<Findings>;
+    ) -> Option<SearchResult>;
 
     /// How likely a player is to make each placement at a glance, likeliest first.
     fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)>;
@@ -27,7 +27,7 @@ pub trait Searcher {
 
 /// The result of a search. Margins are final ones, in squares, for the side to move.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Findings {
+pub enum SearchResult {
     /// The best placements among those not excluded, best first.
     Estimated(Vec<(Placement, f32)>),
     /// The best placement of all, excluded or not, with its exact margin.
@@ -36,5 +36,5 @@ pub enum Findings {
 
 /// A searcher gave no move, or one that is illegal or was excluded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the search found no usable move {}", crate::verify::place(.0))]
+#[error("the search found no usable move {}", crate::fault::place(.0))]
 pub struct SearcherFault(pub(crate) Vec<Placement>);

@@ -7,7 +7,7 @@ use kado_rules::{Move, Placement, Rules};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::draft::{Draft, Entry, Report};
+use crate::draft::{Draft, Entry, SearchRecord};
 use crate::key::Line;
 use crate::record::{Margin, Provenance};
 
@@ -30,21 +30,22 @@ pub(crate) fn synthetic(positions: usize, seed: u64) -> Draft {
         }
         frontier.extend(moves.iter().map(|&placement| line.then(placement)));
         let valued = moves.iter().take(2).map(|&mv| (mv, Margin(rng.random_range(-200..200))));
-        let report = Report::new(Provenance { effort: 1000, ..Provenance::default() }, valued);
-        slot.insert(Entry { line, report, unmerged: false });
+        let search =
+            SearchRecord::new(Provenance { effort: 1000, ..Provenance::default() }, valued);
+        slot.insert(Entry { line, search, unmerged: false });
     }
     draft
 }
 
 #[test]
-#[ignore = "writes 160 MB of books, for the measurements in docs/book.md"]
+#[ignore = "writes 160 MB of books, for the measurements in docs/performance.md"]
 fn write_large_books() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/synthetic");
     std::fs::create_dir_all(&folder).unwrap();
     for (positions, seed) in
         [250_000, 500_000, 1_000_000].into_iter().flat_map(|n| [(n, 1), (n, 2)])
     {
-        let book = synthetic(positions, seed).to_book();
+        let book = crate::Book::from_draft(&synthetic(positions, seed));
         assert_eq!(book.len(), positions);
         std::fs::write(folder.join(format!("{positions}-{seed}.book")), book.as_bytes()).unwrap();
     }

@@ -11,7 +11,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::toy::{
-    FIRST_ANSWERS, RULES, Toy, aim, book_of, empty_board, game, grow, toy_game, visit_all,
+    FIRST_ANSWERS, RULES, Toy, book_of, empty_board, game, grow, options, toy_game, visit_all,
 };
 
 fn choices(book: &Book, position: &Position, effort: u64) -> HashSet<Option<Move>> {
@@ -49,7 +49,7 @@ fn a_board_reached_out_of_turn_is_out_of_book() {
 
 #[test]
 fn the_choice_varies_among_the_moves_within_half_a_square() {
-    let book = grow(&Book::empty(RULES), aim(40));
+    let book = grow(&Book::empty(RULES), options(40));
     let moves = book.moves(&empty_board());
     let near = moves.iter().take_while(|known| known.margin > moves[0].margin - 0.5);
     let near: HashSet<_> = near.map(|known| Some(known.mv)).collect();
@@ -59,7 +59,7 @@ fn the_choice_varies_among_the_moves_within_half_a_square() {
 
 #[test]
 fn a_move_that_is_worth_less_than_its_margin_gives_way_to_the_next_best() {
-    let book = grow(&Book::empty(RULES), aim(FIRST_ANSWERS));
+    let book = grow(&Book::empty(RULES), options(FIRST_ANSWERS));
     let moves = book.moves(&empty_board());
     let (near, rest) = moves.split_at(moves.partition_point(|m| m.margin > moves[0].margin - 1.0));
     for lowered in [None, Some(rest[0].margin - 0.5)] {
@@ -74,7 +74,7 @@ fn a_move_that_is_worth_less_than_its_margin_gives_way_to_the_next_best() {
 
 #[test]
 fn no_move_is_chosen_if_one_that_is_not_listed_may_be_clearly_better() {
-    let book = grow(&Book::empty(RULES), aim(1));
+    let book = grow(&Book::empty(RULES), options(1));
     let unlisted = book.moves(&empty_board()).last().unwrap().margin;
     let margin_chosen = |worth| {
         let mut rng = ChaCha8Rng::seed_from_u64(0);

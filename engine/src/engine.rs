@@ -1,19 +1,24 @@
-//! The engine, and what it is made of.
+//! The engine and its options.
 
 use std::fmt;
 use std::sync::Arc;
 
-use kado_book::{Book, BookMove};
-use kado_rules::{Move, Placement, Position};
+use kado_book::Book;
+use kado_rules::{Placement, Position};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::play::mirror;
-use crate::search::{Rated, Search};
+use crate::search::Search;
 use crate::solver::Solver;
-use crate::{Budget, Level, Network};
+use crate::{Level, Limits, Network};
 
 /// How to set up an [`Engine`]. Write `..Options::default()` for the fields that you leave alone.
+///
+/// ```
+/// use kado_engine::{Engine, Level, Options};
+///
+/// let engine = Engine::new(Options { level: Level::new(3), hash_mib: 8, ..Options::default() });
+/// ```
 #[derive(Clone, Debug)]
 pub struct Options {
     /// Threads for search and solver.
@@ -44,6 +49,17 @@ impl Default for Options {
 }
 
 /// A player of Blokus Duo. Its calls block; a [`Stop`](crate::Stop) ends one from another thread.
+///
+/// ```
+/// use kado_engine::{Engine, Options};
+/// use kado_rules::{Position, Rules, Start};
+///
+/// let mut engine = Engine::new(Options::default());
+/// let position = Position::new(Rules::Gpcc, Start::TopLeft);
+/// let (favourite, probability) = engine.policy(&position)[0];
+/// let margin = -engine.evaluate(&position.after(favourite.into()));
+/// println!("{favourite} is played {:.0}% of the time, for {margin:+.1}", 100.0 * probability);
+/// ```
 pub struct Engine {
     pub(crate) book: Option<Arc<Book>>,
     pub(crate) search: Search,
@@ -53,7 +69,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine that is ready at once: the system supplies its memory as the tables fill.
+    /// A new engine. This is quick, since the tables' pages are not touched until they are used.
     pub fn new(options: Options) -> Self {
         let Options { threads, hash_mib, seed, book, network, level } = options;
         let solver_mib = (hash_mib / 2).max(1);
@@ -66,7 +82,7 @@ impl Engine {
         }
     }
 
-    /// Forgets all search. The random choices run on, so that the next game differs.
+    /// Forgets all search. The random generator is not reset, so that the next game differs.
     pub fn new_game(&mut self) {
         self.search.clear();
         self.solver.clear();
@@ -82,33 +98,31 @@ impl Engine {
         self.level = level;
     }
 
-    /// The best `top` moves other than `excluded`, by search alone.
-    #[doc(hidden)]
-    pub fn search(
-        &mut self,
-        position: &Position,
-        excluded: &[Move],
-        top: usize,
-        budget: &Budget,
-    ) -> Vec<Rated> {
-        let mut root = self.search.root(position).with_lines(top);
-        if position.moves().iter().all(|mv| excluded.contains(mv)) {
-            return Vec::new();
+    /// Changes the opening book.
+    pub fn set_book(&mut self, book: Option<Arc<Book>>) {
+        self.book = book;
+    }
+
+    /// The static evaluation: the final margin that the network expects for the side to move, in
+    /// squares, without search. It is exact if the game is over.
+    pub fn evaluate(&mut self, position: &Position) -> f32 {
+        if position.is_finished() {
+            position.margin() as f32
+        } else {
+            self.search.evaluate(position).margin(position)
         }
-        root = root.preferring(|placement| !excluded.contains(&placement.into()));
-        self.search.run(&root, budget, |_| std::ops::ControlFlow::Continue(())).best
     }
 
-    /// The legal placements with the policy's probabilities, the likeliest first.
-    #[doc(hidden)]
+    /// The legal placements with the policy's probabilities, the likeliest first. There is none if
+    /// the side to move is blocked or the game is over.
     pub fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)> {
-        self.search.root(position).probabilities()
+        if position.is_finished() { Vec::new() } else { self.search.root(position).probabilities() }
     }
 
-    /// What the engine takes a move of `book` to be worth, or `None` if it would not play it.
-    #[doc(hidden)]
-    pub fn worth(&mut self, book: &Book, position: &Position, known: &BookMove) -> Option<f32> {
-        mirror::worth(&mut self.search, book, position, known)
+    /// `limits`, with no more nodes than the level allows.
+    pub(crate) fn limits_at_level(&self, limits: &Limits) -> Limits {
+        let nodes = limits.nodes.into_iter().chain(self.level.map(Level::nodes)).min();
+        Limits { nodes, ..*limits }
     }
 }
 

@@ -3,16 +3,14 @@
 //! It is a plain blocking library, with its book and its network inside.
 //!
 //! ```
-//! use std::time::Instant;
-//!
-//! use kado_engine::{Engine, Limits, Options, Stop};
+//! use kado_engine::{Engine, Limits, Options};
 //! use kado_rules::{Game, Rules, Start};
 //!
 //! let mut engine = Engine::new(Options::default());
 //! let limits = Limits { nodes: Some(1000), ..Limits::default() };
 //! let mut game = Game::new(Rules::Official, Start::TopLeft);
 //! while !game.position().is_finished() {
-//!     let choice = engine.choose(game.position(), &limits, Instant::now(), &Stop::new());
+//!     let choice = engine.best_move(game.position(), &limits);
 //!     game.play(choice.mv)?;
 //! }
 //! # Ok::<(), kado_rules::IllegalMove>(())
@@ -43,12 +41,9 @@ pub use engine::{Engine, Options};
 pub use kado_book::Book;
 pub use network::Network;
 pub use network::file::NetworkError;
-pub use play::analysis::{Analysis, Line};
-pub use play::choice::{Choice, Stage};
-pub use play::level::Level;
+#[doc(hidden)]
+pub use play::BookSearcher;
+pub use play::{Analysis, Choice, Level, Line, Request, Stage, review};
 #[doc(hidden)]
 pub use score::Score;
-#[doc(hidden)]
-pub use search::Rated;
-pub use time::budget::{Budget, Stop};
-pub use time::clock::{Clock, Limits};
+pub use time::{Budget, Clock, Limits, Stop};

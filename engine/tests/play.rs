@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use kado_engine::search::Search;
 use kado_engine::solver::{Goal, Solver};
-use kado_engine::{Budget, Choice, Clock, Engine, Level, Limits, Network, Options, Stage, Stop};
+use kado_engine::{
+    Budget, Choice, Clock, Engine, Level, Limits, Network, Options, Request, Stage, Stop,
+};
 use kado_rules::simd::Simd;
 use kado_rules::{Game, Move, Position, Rules, Side, Start, Symmetry};
 
@@ -27,7 +29,7 @@ fn bookless() -> Options {
 }
 
 fn choose(engine: &mut Engine, position: &Position, limits: &Limits) -> Choice {
-    engine.choose(position, limits, Instant::now(), &Stop::new())
+    engine.best_move(position, limits)
 }
 
 /// Plays to the end, which fails on any illegal move.
@@ -208,8 +210,9 @@ fn the_search_finds_a_small_piece_that_alone_wins() {
         });
         assert_eq!(wins, [only_win]);
 
-        let budget = Budget { nodes: Some(20_000), ..Budget::default() };
-        assert_eq!(Engine::new(bookless()).search(&position, &[], 1, &budget)[0].mv, only_win);
+        let by_search = Request::new(nodes(20_000)).depth(u32::MAX);
+        let analysis = Engine::new(bookless()).analyze_with(&position, &by_search, |_| {});
+        assert_eq!(analysis.lines[0].mv, only_win);
     }
 }
 
@@ -260,4 +263,32 @@ fn an_analysis_is_best_first_wherever_its_budget_ends() {
         );
         assert!(analysis.lines.is_sorted_by(|better, worse| better.margin >= worse.margin));
     }
+}
+
+#[test]
+fn a_request_limits_the_depth_and_the_moves() {
+    let mut engine = Engine::new(Options { hash_mib: 4, ..Options::default() });
+    for position in [position("65u0"), position(LATE)] {
+        let by_depth = engine.choose_with(&position, &Request::new(Limits::default()).depth(2));
+        assert_eq!((by_depth.stage, by_depth.depth), (Stage::Search, 2));
+
+        let unlikely: Vec<Move> =
+            engine.policy(&position).iter().rev().take(2).map(|it| it.0.into()).collect();
+        let request = Request::new(nodes(5000)).top(3).moves(unlikely.clone());
+        let lines = engine.analyze_with(&position, &request, |_| {}).lines;
+        assert!(lines.len() == 2 && lines.iter().all(|line| unlikely.contains(&line.mv)));
+        assert!(unlikely.contains(&engine.choose_with(&position, &request).mv));
+        assert_eq!(engine.analyze_with(&position, &request.moves([]), |_| {}).lines, []);
+    }
+}
+
+#[test]
+fn the_policy_is_a_distribution_and_a_finished_game_evaluates_to_its_margin() {
+    let mut engine = Engine::new(bookless());
+    let policy = engine.policy(&position(MIDDLE));
+    assert_eq!(policy.len(), position(MIDDLE).placements().len());
+    assert!((policy.iter().map(|it| it.1).sum::<f32>() - 1.0).abs() < 1e-3);
+
+    let end = *self_play(&mut engine, Rules::Gpcc, &nodes(1)).position();
+    assert_eq!((engine.evaluate(&end) as i32, engine.policy(&end)), (end.margin(), vec![]));
 }

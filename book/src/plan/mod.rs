@@ -1,14 +1,15 @@
-//! Which positions to search next.
+//! Which positions to search next: drop-out expansion, with costs for each side.
 
 mod cost;
 mod steps;
 
 use std::collections::{BTreeSet, HashSet};
 
-use kado_rules::{Game, Placement};
+use kado_rules::{Game, Placement, Shard};
 
 use self::cost::{Cost, Costs};
 use self::steps::steps;
+use crate::book::Book;
 use crate::draft::{Entry, distinct_moves};
 use crate::graph::{Graph, Node};
 use crate::key::{Key, Line, Signature, mover, upright};
@@ -17,18 +18,9 @@ use crate::searcher::Searcher;
 /// Until the main line has this many plies, every plan adds one to it, whatever that costs.
 const MAIN_LINE: usize = 12;
 
-/// One of several runs that grow the same book in different places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// From 0.
-    pub index: u64,
-    /// How many there are.
-    pub count: u64,
-}
-
 /// What a run of growth is to achieve.
 #[derive(Clone, Debug)]
-pub struct Aim {
+pub struct BuildOptions {
     /// The nodes to give each search.
     pub effort: u32,
     /// Tells this run's searcher from others, such as one with another network.
@@ -45,15 +37,15 @@ pub struct Aim {
     pub shard: Option<Shard>,
 }
 
-impl Aim {
+impl BuildOptions {
     fn is_mine(&self, number: u64) -> bool {
-        self.shard.is_none_or(|shard| number % shard.count == shard.index)
+        self.shard.is_none_or(|shard| shard.holds(number))
     }
 }
 
 /// Why a position is searched, the most pressing first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Urgency {
+enum Priority {
     /// It arose in a game, after this many plies.
     Played(usize),
     /// It answers the first move that has this rank in the policy.
@@ -65,7 +57,7 @@ enum Urgency {
 /// A search of the position `key`: that of `node`, or the one that `then` leads to from there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
-    urgency: Urgency,
+    priority: Priority,
     key: Key,
     node: usize,
     then: Option<Placement>,
@@ -74,18 +66,18 @@ struct Candidate {
 /// The most pressing `wanted` searches, in order, leaving out those of the positions in `busy`.
 pub(crate) fn plan(
     graph: &Graph,
-    aim: &Aim,
+    options: &BuildOptions,
     busy: &HashSet<Key>,
     wanted: usize,
     searcher: &mut impl Searcher,
 ) -> Vec<Line> {
     if graph.nodes.is_empty() {
-        let needed = busy.is_empty() && (aim.positions > 0 || !aim.games.is_empty());
+        let needed = busy.is_empty() && (options.positions > 0 || !options.games.is_empty());
         return needed.then(Line::default).into_iter().collect();
     }
     let coming = busy.iter().filter(|&&key| graph.index(key).is_none()).count();
-    let room = aim.positions.saturating_sub(graph.nodes.len() + coming);
-    let mut planner = Planner { graph, aim, busy, wanted, room, shortlist: BTreeSet::new() };
+    let vacancies = options.positions.saturating_sub(graph.nodes.len() + coming);
+    let mut planner = Planner { graph, options, busy, wanted, vacancies, best: BTreeSet::new() };
     planner.follow_games();
     planner.answer_first_moves(searcher);
     planner.extend_main_line();
@@ -95,22 +87,24 @@ pub(crate) fn plan(
 
 struct Planner<'a> {
     graph: &'a Graph<'a>,
-    aim: &'a Aim,
+    options: &'a BuildOptions,
     busy: &'a HashSet<Key>,
     wanted: usize,
     /// How many positions may still be added.
-    room: usize,
-    shortlist: BTreeSet<Candidate>,
+    vacancies: usize,
+    best: BTreeSet<Candidate>,
 }
 
 impl Planner<'_> {
     /// Offers the first position of each game that the book lacks.
     fn follow_games(&mut self) {
-        let aim = self.aim;
-        for (game, _) in aim.games.iter().zip(0..).filter(|&(_, number)| aim.is_mine(number)) {
+        let options = self.options;
+        for (game, _) in
+            options.games.iter().zip(0..).filter(|&(_, number)| options.is_mine(number))
+        {
             if let Some((node, placement)) = self.departure(game) {
                 let plies = self.graph.nodes[node].entry.line.plies();
-                self.offer(Urgency::Played(plies), node, Some(placement));
+                self.offer(Priority::Played(plies), node, Some(placement));
             }
         }
     }
@@ -136,15 +130,15 @@ impl Planner<'_> {
         let root = &self.graph.nodes[0];
         let position = root.entry.line.position(self.graph.rules);
         let mut moves = distinct_moves(&root.entry.line, &position);
-        if self.room == 0 || root.record.explored().count() == moves.len() {
+        if self.vacancies == 0 || root.record.explored().count() == moves.len() {
             return;
         }
         let policy = searcher.policy(&position);
         moves.sort_by_cached_key(|&first| policy.iter().take_while(|p| p.0 != first).count());
         for (rank, first) in moves.into_iter().enumerate() {
             let key = root.entry.line.key_after(first);
-            if self.graph.index(key).is_none() && self.aim.is_mine(key) {
-                self.offer(Urgency::FirstMove(rank), 0, Some(first));
+            if self.graph.index(key).is_none() && self.options.is_mine(key) {
+                self.offer(Priority::FirstMove(rank), 0, Some(first));
             }
         }
     }
@@ -157,7 +151,7 @@ impl Planner<'_> {
             match self.graph.index(node.entry.line.key_after(best)) {
                 Some(next) => index = next,
                 None if self.may_extend(node) => {
-                    return self.offer(Urgency::MainLine, index, Some(best));
+                    return self.offer(Priority::MainLine, index, Some(best));
                 }
                 None => return,
             }
@@ -166,24 +160,24 @@ impl Planner<'_> {
 
     /// Finds the cost of every position, and offers each that is due and each just outside.
     fn extend_cheapest(&mut self, searcher: &mut impl Searcher) {
-        let (graph, book) = (self.graph, self.graph.to_book());
+        let (graph, book) = (self.graph, Book(self.graph.to_table()));
         let mut costs = vec![Costs::UNREACHED; graph.nodes.len()];
         costs[0] = Costs::EMPTY_BOARD;
         for (index, node) in graph.nodes.iter().enumerate() {
             let (line, here) = (&node.entry.line, costs[index]);
             // Costs only rise along a line, so nothing beyond can be wanted either.
-            if node.record.proven || !self.would_take(Urgency::Cost(here.least())) {
+            if node.record.proven || !self.would_take(Priority::Cost(here.least())) {
                 continue;
             }
             if self.owns(node) && (self.is_stale(node) || lacks_unexplored_move(node)) {
-                self.offer(Urgency::Cost(here.least()), index, None);
+                self.offer(Priority::Cost(here.least()), index, None);
             }
             for (placement, step) in steps(node, &book, searcher) {
                 let there = here.after(mover(line.plies()), step);
                 match graph.index(line.key_after(placement)) {
                     Some(next) => costs[next].lower_to(there),
                     None if self.may_extend(node) => {
-                        self.offer(Urgency::Cost(there.least()), index, Some(placement));
+                        self.offer(Priority::Cost(there.least()), index, Some(placement));
                     }
                     None => {}
                 }
@@ -194,36 +188,37 @@ impl Planner<'_> {
     /// Whether `node` falls to this shard. They all need the empty board.
     fn owns(&self, node: &Node) -> bool {
         let Entry { line, unmerged, .. } = node.entry;
-        *unmerged || line.plies() == 0 || self.aim.is_mine(line.key())
+        *unmerged || line.plies() == 0 || self.options.is_mine(line.key())
     }
 
     /// Whether positions may be added behind `node`. First moves are shared out apart.
     fn may_extend(&self, node: &Node) -> bool {
         let open = node.entry.line.plies() > 0 && !node.record.proven;
-        open && self.room > 0 && self.owns(node) && !self.is_stale(node)
+        open && self.vacancies > 0 && self.owns(node) && !self.is_stale(node)
     }
 
     fn is_stale(&self, node: &Node) -> bool {
         let search = node.record.provenance;
-        self.aim.renew && (search.searcher != self.aim.searcher || search.effort < self.aim.effort)
+        self.options.renew
+            && (search.searcher != self.options.searcher || search.effort < self.options.effort)
     }
 
-    fn would_take(&self, urgency: Urgency) -> bool {
-        self.shortlist.len() < self.wanted
-            || self.shortlist.last().is_some_and(|last| urgency < last.urgency)
+    fn would_take(&self, priority: Priority) -> bool {
+        self.best.len() < self.wanted
+            || self.best.last().is_some_and(|last| priority < last.priority)
     }
 
-    fn offer(&mut self, urgency: Urgency, node: usize, then: Option<Placement>) {
+    fn offer(&mut self, priority: Priority, node: usize, then: Option<Placement>) {
         let line = &self.graph.nodes[node].entry.line;
         let key = then.map_or(line.key(), |placement| line.key_after(placement));
         let fits = |placement: Placement| {
             let next = line.position(self.graph.rules).after(placement.into());
-            line.plies() < self.aim.plies && next.can_place(next.to_move())
+            line.plies() < self.options.plies && next.can_place(next.to_move())
         };
-        if self.would_take(urgency) && !self.busy.contains(&key) && then.is_none_or(fits) {
-            self.shortlist.insert(Candidate { urgency, key, node, then });
-            if self.shortlist.len() > self.wanted {
-                self.shortlist.pop_last();
+        if self.would_take(priority) && !self.busy.contains(&key) && then.is_none_or(fits) {
+            self.best.insert(Candidate { priority, key, node, then });
+            if self.best.len() > self.wanted {
+                self.best.pop_last();
             }
         }
     }
@@ -231,11 +226,12 @@ impl Planner<'_> {
     fn finish(mut self) -> Vec<Line> {
         let mut planned = HashSet::new();
         let mut lines = Vec::new();
-        for Candidate { urgency, key, node, then } in self.shortlist {
+        for Candidate { priority, key, node, then } in self.best {
             let line = &self.graph.nodes[node].entry.line;
-            let allowed = then.is_none() || self.room > 0 || matches!(urgency, Urgency::Played(_));
+            let allowed =
+                then.is_none() || self.vacancies > 0 || matches!(priority, Priority::Played(_));
             if allowed && planned.insert(key) {
-                self.room = self.room.saturating_sub(then.is_some().into());
+                self.vacancies = self.vacancies.saturating_sub(then.is_some().into());
                 lines.push(then.map_or_else(|| line.clone(), |placement| line.then(placement)));
             }
         }
@@ -246,5 +242,5 @@ impl Planner<'_> {
 /// Whether the moves that the last search found have all been explored since. If no others remain,
 /// the next search says so by finding none.
 fn lacks_unexplored_move(node: &Node) -> bool {
-    !node.entry.report.moves.is_empty() && node.record.edges.iter().all(|edge| edge.explored)
+    !node.entry.search.moves.is_empty() && node.record.edges.iter().all(|edge| edge.explored)
 }

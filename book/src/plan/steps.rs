@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use kado_rules::{Placement, Position};
 
 use super::cost::Step;
-use crate::Book;
+use crate::book::Book;
 use crate::graph::Node;
 use crate::record::Margin;
 use crate::searcher::Searcher;

@@ -1,8 +1,10 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use kado_rules::{Move, Rules};
 
 use super::*;
+use crate::fault::place;
+use crate::key::Line;
 use crate::record::Margin;
 use crate::synthetic::synthetic;
 

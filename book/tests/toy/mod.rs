@@ -1,7 +1,7 @@
 //! A searcher that looks one move ahead, and the ways to grow a book with it.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
-use kado_book::{Aim, Book, BookMove, Draft, Findings, Growth, Searcher};
+use kado_book::{Book, BookMove, BuildOptions, Builder, SearchResult, Searcher};
 use kado_rules::{Game, Move, Placement, Position, Rules, Start};
 
 pub const RULES: Rules = Rules::Gpcc;
@@ -48,18 +48,18 @@ impl Searcher for Toy {
         excluded: &[Placement],
         top: usize,
         _nodes: u64,
-    ) -> Option<Findings> {
+    ) -> Option<SearchResult> {
         if self.stamina == Some(self.searched.len()) {
             return None;
         }
         self.searched.push(*position);
         let mut moves = self.ranked(position);
         if self.solves_from.is_some_and(|plies| position.pieces_placed() >= plies) {
-            return Some(Findings::Solved(moves[0].0, moves[0].1 as i32));
+            return Some(SearchResult::Solved(moves[0].0, moves[0].1 as i32));
         }
         moves.retain(|(placement, _)| !excluded.contains(placement));
         moves.truncate(top);
-        Some(Findings::Estimated(moves))
+        Some(SearchResult::Estimated(moves))
     }
 
     /// The first few in the order of move generation, which the search has no liking for.
@@ -73,28 +73,36 @@ impl Searcher for Toy {
     }
 }
 
-pub fn aim(positions: usize) -> Aim {
-    Aim { effort: 1000, searcher: 1, renew: true, positions, plies: 40, games: vec![], shard: None }
+pub fn options(positions: usize) -> BuildOptions {
+    BuildOptions {
+        effort: 1000,
+        searcher: 1,
+        renew: true,
+        positions,
+        plies: 40,
+        games: vec![],
+        shard: None,
+    }
 }
 
 /// `book` after a run of `toy`, which must leave it sound.
-pub fn grow_with(book: &Book, aim: Aim, toy: &mut Toy) -> Book {
-    let growth = Growth::new(Draft::of(book).unwrap(), aim);
-    growth.work(toy).unwrap();
-    let book = growth.book();
+pub fn grow_with(book: &Book, options: BuildOptions, toy: &mut Toy) -> Book {
+    let builder = Builder::new(book.to_draft().unwrap(), options);
+    builder.work(toy).unwrap();
+    let book = builder.book();
     book.verify().unwrap();
-    assert_eq!(growth.progress().positions, book.len());
+    assert_eq!(builder.progress().positions, book.len());
     book
 }
 
-pub fn grow(book: &Book, aim: Aim) -> Book {
-    grow_with(book, aim, &mut Toy::default())
+pub fn grow(book: &Book, options: BuildOptions) -> Book {
+    grow_with(book, options, &mut Toy::default())
 }
 
 /// A book of nothing but `games`.
 pub fn book_of(games: &[&Game], toy: &mut Toy) -> Book {
     let games = games.iter().copied().cloned().collect();
-    grow_with(&Book::empty(RULES), Aim { games, ..aim(0) }, toy)
+    grow_with(&Book::empty(RULES), BuildOptions { games, ..options(0) }, toy)
 }
 
 pub fn game(codes: &str) -> Game {

@@ -1,14 +1,15 @@
 //! The best few moves of a position, with their margins and lines.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use kado_book::BookMove;
 use kado_rules::{Move, Position};
+use web_time::Instant;
 
+use super::Request;
 use crate::search::Progress;
 use crate::solver::{self, Goal};
-use crate::time::effort::Effort;
+use crate::time::Effort;
 use crate::{Engine, Limits, Stop};
 
 /// One move of an [`Analysis`].
@@ -28,6 +29,18 @@ pub struct Line {
 }
 
 /// What [`Engine::analyze`] has found.
+///
+/// ```
+/// use kado_engine::{Engine, Limits, Options, Stop};
+/// use kado_rules::{Rules, record};
+///
+/// let game = record::read_moves("56t4 a9t0 88o1 7bo3", Rules::Gpcc)?;
+/// let limits = Limits { nodes: Some(5000), ..Limits::default() };
+/// let mut engine = Engine::new(Options::default());
+/// let analysis = engine.analyze(game.position(), 3, &limits, &Stop::new(), |_| {});
+/// assert!(analysis.lines[0].margin >= analysis.lines[2].margin);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -77,23 +90,39 @@ impl Engine {
         top: usize,
         limits: &Limits,
         stop: &Stop,
+        report: impl FnMut(&Analysis),
+    ) -> Analysis {
+        self.analyze_with(position, &Request::new(*limits).top(top).stop(stop), report)
+    }
+
+    /// [`Engine::analyze`] for a [`Request`], which may limit the depth or name the moves.
+    pub fn analyze_with(
+        &mut self,
+        position: &Position,
+        request: &Request,
         mut report: impl FnMut(&Analysis),
     ) -> Analysis {
-        if position.is_finished() {
+        if position.is_finished() || !position.moves().into_iter().any(|mv| request.allows(mv)) {
             return Analysis::default();
         }
-        let top = top.max(1);
-        let effort = Effort::new(position, &limits.at_level(self.level), Instant::now(), stop);
-        let book = self.book.as_ref().map(|book| book.moves(position)).unwrap_or_default();
+        let (top, limits) = (request.top, self.limits_at_level(&request.limits));
+        let effort = Effort::new(position, &limits, Instant::now(), &request.stop);
+        let book = self.book.as_ref().filter(|_| request.depth.is_none());
+        let mut book = book.map(|book| book.moves(position)).unwrap_or_default();
+        book.retain(|known| request.allows(known.mv));
         let cost = solver::estimated_nodes(position, Goal::Margin);
-        let provable = effort.affords(cost);
+        let provable = request.depth.is_none() && effort.affords(cost);
 
-        let root = self.search.root(position).with_lines(top);
+        let root = request.restrict(self.search.root(position)).with_lines(top);
         let budget =
             if provable { effort.for_search_before_proof(cost) } else { effort.for_search() };
         let progress = self.search.run(&root, &budget, |progress| {
             report(&Analysis::new(position, progress, &book, top));
-            ControlFlow::Continue(())
+            if request.is_met_at(progress.depth) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         let mut analysis = Analysis::new(position, &progress, &book, top);
         if provable {

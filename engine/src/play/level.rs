@@ -7,7 +7,14 @@ use crate::search::Root;
 /// A strength from 1, a beginner's opponent, to 9, the full engine.
 ///
 /// A level is bounded by nodes, so it is as strong on any machine. The lower ones overlook moves
-/// as a person does: they choose among a few, drawn by how natural they look.
+/// as a person does: they choose among a few, sampled from the policy.
+///
+/// ```
+/// use kado_engine::Level;
+///
+/// assert_eq!(Level::new(3).map(Level::number), Some(3));
+/// assert_eq!(Level::new(10), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 
@@ -15,7 +22,7 @@ struct Handicap {
     nodes: u64,
     /// How many moves are considered at all.
     moves: usize,
-    /// How little the draw follows the policy.
+    /// The temperature at which they are sampled from the policy.
     temperature: f32,
 }
 
@@ -52,12 +59,12 @@ impl Level {
     }
 
     /// Whether the level considers every move, and so may use the book and the solver.
-    pub(crate) const fn sees_all(self) -> bool {
+    pub(super) const fn considers_all_moves(self) -> bool {
         self.handicap().moves == usize::MAX
     }
 
     /// The part of `root` that a player of this level notices.
-    pub(crate) fn glance(self, root: Root, rng: &mut impl Rng) -> Root {
+    pub(super) fn sample(self, root: Root, rng: &mut impl Rng) -> Root {
         root.shuffled(self.handicap().temperature, rng).truncated(self.handicap().moves)
     }
 }

@@ -1,4 +1,4 @@
-//! Keeping a way out against an opponent that answers each move with its half-turn image.
+//! Play against the mirror strategy: an opponent that answers each move with its half-turn image.
 //!
 //! That forces a draw, unless a piece is placed across the centre so that it overlaps its own
 //! image: a *break*. A search that is sure of its lead puts that off until no good one is left,
@@ -14,9 +14,9 @@ use crate::search::{Root, Search};
 const MOVES: usize = 24;
 /// How many of its best breaks are.
 const BREAKS: usize = 4;
-/// Prospects that are good enough, whatever other moves offer.
+/// A [`break_score`] that is good enough, whatever other moves offer.
 const GOOD: Score = Score(128);
-/// How far short of the best prospects a move may fall, in the units of a score.
+/// How far short of the best one a move may fall, in the units of a score.
 const SLACK: i32 = 32;
 
 /// Whether each side's pieces are the image of the other's, as on the empty board.
@@ -25,12 +25,12 @@ pub fn is_mirrored(position: &Position) -> bool {
     Symmetry::HALF_TURN.cells(position.squares(us)) == position.squares(!us)
 }
 
-/// Keeps the moves of a mirrored `position` that have good prospects, or nearly the best.
-pub fn ways_out(search: &mut Search, position: &Position, root: Root) -> Root {
+/// Keeps the moves of a mirrored `position` that have a good [`break_score`], or nearly the best.
+pub fn keep_breakable(search: &mut Search, position: &Position, root: Root) -> Root {
     let others = root.placements().filter(|&placement| !breaks(placement)).take(MOVES);
     let weighed: Vec<_> = others
         .chain(best_breaks(&root))
-        .filter_map(|placement| Some((placement, prospects(search, position, placement)?)))
+        .filter_map(|placement| Some((placement, break_score(search, position, placement)?)))
         .collect();
     let enough = weighed.iter().fold(-Score::INFINITY, |best, &(_, score)| best.max(score - SLACK));
     root.preferring(|placement| {
@@ -50,7 +50,7 @@ pub fn worth(
     if !is_mirrored(position) || breaks(placement) {
         return Some(known.margin);
     }
-    let way_out = prospects(search, position, placement)?;
+    let way_out = break_score(search, position, placement)?;
     let next = after_mirroring(position, placement);
     let mut best: Option<f32> = None;
     for sequel in book.moves(&next) {
@@ -64,7 +64,7 @@ pub fn worth(
 
 /// The evaluation after `placement` and its image, and then the best break, if one is left.
 /// A placement that is itself a break has its own evaluation, if that is better than the draw.
-fn prospects(search: &mut Search, position: &Position, placement: Placement) -> Option<Score> {
+fn break_score(search: &mut Search, position: &Position, placement: Placement) -> Option<Score> {
     if breaks(placement) {
         let score = -search.evaluate(&position.after(placement.into()));
         return (score > Score(0)).then_some(score);
@@ -101,10 +101,10 @@ mod tests {
         let empty = Position::new(Rules::Official, Start::TopLeft);
         let [on_the_centre, short_of_it] =
             ["66r0", "65u0"].map(|code| code.parse::<Move>().unwrap().placement().unwrap());
-        assert_eq!(prospects(&mut search, &empty, on_the_centre), None);
+        assert_eq!(break_score(&mut search, &empty, on_the_centre), None);
 
         let root = search.root(&empty);
-        let kept: Vec<_> = ways_out(&mut search, &empty, root).placements().collect();
+        let kept: Vec<_> = keep_breakable(&mut search, &empty, root).placements().collect();
         assert!(kept.contains(&short_of_it) && !kept.contains(&on_the_centre));
     }
 

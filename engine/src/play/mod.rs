@@ -1,6 +1,16 @@
-//! Playing and studying a game: book, then search, then solver.
+//! What the engine does with its book, search and solver: choosing a move, analysis and review.
 
-pub mod analysis;
-pub mod choice;
-pub mod level;
-pub mod mirror;
+mod analysis;
+mod book_searcher;
+mod choice;
+mod choose;
+mod level;
+mod mirror;
+mod request;
+pub mod review;
+
+pub use analysis::{Analysis, Line};
+pub use book_searcher::BookSearcher;
+pub use choice::{Choice, Stage};
+pub use level::Level;
+pub use request::Request;

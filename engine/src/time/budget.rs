@@ -2,19 +2,33 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
-/// A switch that ends a search from another thread. Clones share it.
+use web_time::Instant;
+
+/// A flag that ends a search from another thread. Clones share it.
+///
+/// ```
+/// use kado_engine::{Engine, Limits, Options, Request, Stop};
+/// use kado_rules::{Position, Rules, Start};
+///
+/// let stop = Stop::new();
+/// let request = Request::new(Limits::default()).stop(&stop);
+/// let position = Position::new(Rules::Gpcc, Start::TopLeft);
+/// let mut engine = Engine::new(Options { book: None, ..Options::default() });
+/// let thinking = std::thread::spawn(move || engine.choose_with(&position, &request));
+/// stop.stop();
+/// assert!(position.check(thinking.join().unwrap().mv).is_ok());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// A switch that has not been thrown.
+    /// A flag that is not set.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Makes every search that watches this switch return its best answer so far.
+    /// Makes every search that watches this flag return its best answer so far.
     pub fn stop(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -1,38 +1,39 @@
 //! The time and nodes of one move, and how search and solver share them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kado_rules::Position;
+use web_time::Instant;
 
-use crate::time::clock::Allowance;
-use crate::{Budget, Limits, Stop};
+use super::budget::{Budget, Stop};
+use super::limits::{Limits, TimeLimits};
 
 /// Evaluations a second on one core of an ordinary machine, to compare time with nodes.
 const NODES_PER_SECOND: f64 = 300_000.0;
 /// The solver's nodes that take as long as one evaluation.
 const SOLVER_NODES_PER_NODE: u64 = 3;
 /// With no limit at all, the solver is tried if it should take no longer than this.
-const PATIENCE: Duration = Duration::from_mins(1);
+const UNLIMITED_TIME: Duration = Duration::from_mins(1);
 
 /// What may be spent on one move.
 #[derive(Clone, Debug)]
 pub struct Effort {
     began: Instant,
-    time: Option<Allowance>,
+    time: Option<TimeLimits>,
     nodes: Option<u64>,
     stop: Stop,
 }
 
 impl Effort {
     pub fn new(position: &Position, limits: &Limits, began: Instant, stop: &Stop) -> Self {
-        Self { began, time: limits.allowance(position), nodes: limits.nodes, stop: stop.clone() }
+        Self { began, time: limits.time_limits(position), nodes: limits.nodes, stop: stop.clone() }
     }
 
     /// About how many evaluations one thread can make.
     pub fn in_nodes(&self) -> u64 {
         let nodes_in = |time: Duration| (time.as_secs_f64() * NODES_PER_SECOND) as u64;
-        let timed = self.time.map(|time| nodes_in(time.limit));
-        timed.into_iter().chain(self.nodes).min().unwrap_or(nodes_in(PATIENCE))
+        let timed = self.time.map(|time| nodes_in(time.hard));
+        timed.into_iter().chain(self.nodes).min().unwrap_or(nodes_in(UNLIMITED_TIME))
     }
 
     /// Whether the solver stands a fair chance with a job of about `solver_nodes`. Estimates are
@@ -42,14 +43,14 @@ impl Effort {
     }
 
     /// Whether it is too late to begin another depth.
-    pub fn is_past_target(&self) -> bool {
-        self.time.is_some_and(|time| self.began.elapsed() >= time.target)
+    pub fn is_past_soft_limit(&self) -> bool {
+        self.time.is_some_and(|time| self.began.elapsed() >= time.soft)
     }
 
     /// Everything, for the search.
     pub fn for_search(&self) -> Budget {
         Budget {
-            deadline: self.time.map(|time| self.began + time.limit),
+            deadline: self.time.map(|time| self.began + time.hard),
             nodes: self.nodes,
             stop: self.stop.clone(),
         }
@@ -60,7 +61,7 @@ impl Effort {
     pub fn for_search_before_proof(&self, solver_nodes: u64) -> Budget {
         let enough = solver_nodes.saturating_add(1000);
         Budget {
-            deadline: self.time.map(|time| self.began + time.limit / 3),
+            deadline: self.time.map(|time| self.began + time.hard / 3),
             nodes: Some(self.nodes.map_or(enough, |nodes| enough.min(nodes / 3))),
             stop: self.stop.clone(),
         }

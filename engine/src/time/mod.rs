@@ -1,5 +1,9 @@
-//! Limits, the sharing of a move's effort, and stopping.
+//! Time management: the limits on a move, how search and solver share them, and stopping.
 
-pub mod budget;
-pub mod clock;
-pub mod effort;
+mod budget;
+mod effort;
+mod limits;
+
+pub use budget::{Budget, Stop};
+pub(crate) use effort::Effort;
+pub use limits::{Clock, Limits};

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow, bail};
 use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressFinish};
-use kado_book::{Aim, Draft, Growth, Progress, Shard};
-use kado_engine::Stop;
-use kado_rules::{Game, Rules, record};
+use kado_book::{BuildOptions, Builder, Draft, Progress};
+use kado_engine::{BookSearcher, Stop};
+use kado_rules::{Game, Rules, Shard, record};
 use serde::de::IgnoredAny;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::file::{Destination, open_draft};
-use super::searcher::{EngineSearcher, SearcherArgs};
+use super::searcher::SearcherArgs;
 use crate::common::output::note;
 use crate::common::position::read_file;
 use crate::common::{WrongCall, output, thinking};
@@ -69,7 +69,7 @@ pub struct Build {
 
     /// Do only part I of N, from 1, for `kado book merge` to join
     #[arg(long, value_name = "I/N")]
-    shard: Option<kado_arena::Shard>,
+    shard: Option<Shard>,
 
     /// gpcc, official or icfpt [default: the book's, or gpcc for a new one]
     #[arg(long)]
@@ -97,11 +97,11 @@ impl Build {
         let rules = draft.rules();
         let stop = Stop::new();
         let (searchers, network) = self.searcher.searchers(&stop)?;
-        let growth = Growth::new(draft, self.aim(network)?);
+        let builder = Builder::new(draft, self.options(network)?);
 
-        let outcome = self.grow(&growth, searchers, &stop, &destination);
-        destination.save(growth.book().as_bytes())?;
-        let summary = describe(growth.progress());
+        let outcome = self.grow(&builder, searchers, &stop, &destination);
+        destination.save(builder.book().as_bytes())?;
+        let summary = describe(builder.progress());
         output::line(format_args!("{}: {summary} ({rules} rules)", self.out.display()))?;
         if outcome? == End::Interrupted {
             bail!("interrupted; the book is saved, and the same command goes on from it");
@@ -121,38 +121,38 @@ impl Build {
         Ok(draft)
     }
 
-    fn aim(&self, network: u32) -> anyhow::Result<Aim> {
+    fn options(&self, network: u32) -> anyhow::Result<BuildOptions> {
         let only_learns = self.time.is_none() && self.positions.is_none();
         let mut games = Vec::new();
         for path in &self.learn {
             games.extend(read_games(path)?);
         }
-        Ok(Aim {
+        Ok(BuildOptions {
             effort: self.nodes,
             searcher: network,
             renew: !self.keep_stale && !only_learns,
             positions: self.positions.unwrap_or(if only_learns { 0 } else { usize::MAX }),
             plies: self.plies.unwrap_or(usize::MAX),
             games,
-            shard: self.shard.map(|it| Shard { index: it.index() - 1, count: it.count() }),
+            shard: self.shard,
         })
     }
 
     /// Runs a worker for each searcher, until they finish or the watch over them ends.
     fn grow(
         &self,
-        growth: &Growth,
-        searchers: Vec<EngineSearcher>,
+        builder: &Builder,
+        searchers: Vec<BookSearcher>,
         stop: &Stop,
         destination: &Destination,
     ) -> anyhow::Result<End> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         thread::scope(|scope| {
-            let spawn = |mut searcher| scope.spawn(move || growth.work(&mut searcher));
+            let spawn = |mut searcher| scope.spawn(move || builder.work(&mut searcher));
             let workers: Vec<_> = searchers.into_iter().map(spawn).collect();
             let finished = || workers.iter().any(ScopedJoinHandle::is_finished);
-            let end = runtime.block_on(self.watch(growth, destination, finished));
-            growth.stop();
+            let end = runtime.block_on(self.watch(builder, destination, finished));
+            builder.stop();
             stop.stop();
             for worker in workers {
                 worker.join().map_err(|_| anyhow!("a search failed"))??;
@@ -164,7 +164,7 @@ impl Build {
     /// Shows progress and saves, until the workers are `finished`, the time is up or a signal comes.
     async fn watch(
         &self,
-        growth: &Growth,
+        builder: &Builder,
         destination: &Destination,
         finished: impl Fn() -> bool,
     ) -> anyhow::Result<End> {
@@ -176,9 +176,9 @@ impl Build {
         while !finished() && self.time.is_none_or(|time| began.elapsed() < time) {
             let elapsed =
                 humantime::format_duration(Duration::from_secs(began.elapsed().as_secs()));
-            let status = format!("{elapsed}: {}", describe(growth.progress()));
+            let status = format!("{elapsed}: {}", describe(builder.progress()));
             if saved.elapsed() >= self.save_every {
-                destination.save(growth.book().as_bytes())?;
+                destination.save(builder.book().as_bytes())?;
                 saved = Instant::now();
                 if spinner.is_hidden() {
                     note(&status);

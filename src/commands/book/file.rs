@@ -17,7 +17,7 @@ pub fn open(path: Option<&Path>) -> anyhow::Result<Book> {
 
 /// The book at `path`, ready to be changed.
 pub fn open_draft(path: &Path) -> anyhow::Result<Draft> {
-    Draft::of(&open(Some(path))?).with_context(|| format!("{} is unsound", path.display()))
+    open(Some(path))?.to_draft().with_context(|| format!("{} is unsound", path.display()))
 }
 
 /// A file that only this run writes, for as long as this value lives.

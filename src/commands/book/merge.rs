@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use kado_book::{Book, Draft};
 
 use super::file::{Destination, open, open_draft};
 use crate::common::output;
@@ -23,11 +24,11 @@ pub struct Merge {
 impl Merge {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = Destination::claim(&self.out)?;
-        let mut whole = kado_book::Draft::new(open(self.books.first().map(AsRef::as_ref))?.rules());
+        let mut whole = Draft::new(open(self.books.first().map(AsRef::as_ref))?.rules());
         for path in &self.books {
             whole.merge(open_draft(path)?).with_context(|| path.display().to_string())?;
         }
-        let book = whole.to_book();
+        let book = Book::from_draft(&whole);
         destination.save(book.as_bytes())?;
         let (name, positions, rules) = (self.out.display(), book.len(), book.rules());
         output::line(format_args!("{name}: {positions} positions ({rules} rules)"))

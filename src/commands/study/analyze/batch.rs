@@ -6,13 +6,14 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
 use anyhow::{Context, bail};
 use kado_engine::{Engine, Limits, Options, Stop};
 use kado_rules::{Position, Rules, record};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde_json::{Value, json};
 
 use super::{Args, to_json};
@@ -24,34 +25,30 @@ const BACKLOG: usize = 64;
 
 type Answer = anyhow::Result<Value>;
 
-struct Job {
-    text: String,
-    answer: Sender<Answer>,
-}
-
-#[derive(Clone, Copy)]
+/// What is asked about every line.
 struct Task {
     rules: Option<Rules>,
     top: usize,
     limits: Limits,
+    seed: u64,
+    /// One for each thread of the pool.
+    engines: Vec<Mutex<Engine>>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let input = open(args.position.path())?;
     let workers = args.thinking.threads.unwrap_or_else(cores);
     let options = Options { threads: 1, ..args.thinking.options()? };
-    let task =
-        Task { rules: args.position.rules(), top: args.top.get(), limits: args.thinking.limits() };
+    let (rules, limits) = (args.position.rules(), args.thinking.limits());
+    let engines = (0..workers).map(|_| Mutex::new(Engine::new(options.clone()))).collect();
+    let pool = ThreadPoolBuilder::new().num_threads(workers).build()?;
+    let task = Task { rules, top: args.top.get(), limits, seed: options.seed, engines };
 
-    // The threads are not joined: the reader may be waiting for input when the output closes.
-    let (jobs, queue) = mpsc::channel();
-    let queue = Arc::new(Mutex::new(queue));
-    for _ in 0..workers {
-        let (queue, options) = (queue.clone(), options.clone());
-        thread::Builder::new().spawn(move || task.work(options, &queue))?;
-    }
+    // The reader is joined only after the output is complete, since it may be waiting for input
+    // when the output closes.
     let (order, answers) = mpsc::sync_channel(BACKLOG * workers);
-    let reader = thread::Builder::new().spawn(move || read(input, &jobs, &order))?;
+    let reader =
+        thread::Builder::new().spawn(move || read(input, &pool, &Arc::new(task), &order))?;
     let faults = write(&answers)?;
     reader.join().ok().context("the input's reader failed")??;
     match faults {
@@ -82,18 +79,22 @@ fn open(path: Option<&Path>) -> anyhow::Result<Box<dyn BufRead + Send>> {
 
 fn read(
     mut input: impl BufRead,
-    jobs: &Sender<Job>,
+    pool: &ThreadPool,
+    task: &Arc<Task>,
     order: &SyncSender<(u64, Receiver<Answer>)>,
 ) -> anyhow::Result<()> {
     for number in 1.. {
         let line = read_line(&mut input).with_context(|| format!("line {number}"))?;
         let Some(text) = line else { break };
+        if text.starts_with('#') {
+            continue;
+        }
         let (answer, awaited) = mpsc::channel();
-        if !text.starts_with('#')
-            && (order.send((number, awaited)).is_err() || jobs.send(Job { text, answer }).is_err())
-        {
+        if order.send((number, awaited)).is_err() {
             break;
         }
+        let task = Arc::clone(task);
+        pool.spawn_fifo(move || drop(answer.send(task.answer(&text))));
     }
     Ok(())
 }
@@ -114,24 +115,19 @@ fn write(answers: &Receiver<(u64, Receiver<Answer>)>) -> anyhow::Result<(u64, St
 }
 
 impl Task {
-    fn work(self, options: Options, queue: &Mutex<Receiver<Job>>) -> Option<()> {
-        let seed = options.seed;
-        let mut engine = Engine::new(options);
-        loop {
-            let Job { text, answer } = queue.lock().ok()?.recv().ok()?;
-            let analysis = self.position(&text).map(|position| {
-                // An answer must not depend on which worker gave it, or on the lines before.
-                engine.new_game();
-                engine.set_seed(seed);
-                let found = engine.analyze(&position, self.top, &self.limits, &Stop::new(), |_| {});
-                to_json(&position, &found)
-            });
-            answer.send(analysis).ok()?;
-        }
+    fn answer(&self, text: &str) -> Answer {
+        let position = self.position(text)?;
+        let engine = &self.engines[rayon::current_thread_index().unwrap_or(0)];
+        let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
+        // An answer must not depend on which worker gave it, or on the lines before.
+        engine.new_game();
+        engine.set_seed(self.seed);
+        let analysis = engine.analyze(&position, self.top, &self.limits, &Stop::new(), |_| {});
+        Ok(to_json(&position, &analysis))
     }
 
     /// A line is a list of moves, or a whole record in JSON, SGF or columns.
-    fn position(self, text: &str) -> anyhow::Result<Position> {
+    fn position(&self, text: &str) -> anyhow::Result<Position> {
         let game = if text.starts_with(['{', '(']) || text.contains('\t') {
             record::read(text.as_bytes(), self.rules).map_err(|error| error.fault)?.remove(0).game
         } else {

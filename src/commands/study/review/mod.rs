@@ -1,17 +1,15 @@
 //! `kado review`.
 
-mod appraise;
 mod page;
 mod report;
-mod verdict;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::bail;
-use kado_engine::Limits;
+use anyhow::{Context, bail};
+use indicatif::ProgressBar;
+use kado_engine::{Limits, Stop};
 
-use self::verdict::Review;
 use super::terminal;
 use crate::common::position::PositionArgs;
 use crate::common::thinking::ThinkingArgs;
@@ -55,8 +53,12 @@ impl Args {
         let default = self.thinking.default_move_time().map(|_| DEFAULT_MOVE_TIME);
         let given = self.thinking.given_limits();
         let limits = Limits { move_time: given.move_time.or(default), ..given };
-        let values = appraise::appraise(&record.game, self.thinking.options()?, &limits);
-        let review = Review::new(&record.game, &values);
+        let mut engine = self.thinking.engine()?;
+        let progress = ProgressBar::new(record.game.moves().len() as u64 + 1);
+        let show = |done| progress.set_position(done as u64);
+        let review = engine.review(&record.game, &limits, &Stop::new(), show);
+        progress.finish_and_clear();
+        let review = review.context("interrupted")?;
         if self.json {
             output::json(&report::json(&record, &review))?;
         } else if !self.files().any(|path| path == "-") {

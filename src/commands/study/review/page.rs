@@ -1,52 +1,93 @@
 //! A review as one HTML file.
 
+use kado_engine::review::{Review, ReviewedMove};
 use kado_rules::Side;
 use kado_rules::record::{Mark, Record};
-use kado_view::page::{cell_numbers, embedded, escape};
+use kado_view::page::{cell_numbers, document};
+use maud::{Markup, html};
 use serde_json::json;
 
 use super::report::{loss, margin, summary};
-use super::verdict::{Judged, Review};
 use crate::commands::study::terminal::{codes, tenths};
 
 pub fn page(record: &Record, review: &Review) -> String {
-    let initial = record.game.initial();
-    let name = |side: Side| record.player(side).map_or(side.to_string(), escape);
+    let [first, second] = Side::BOTH.map(|side| name(record, side));
     let point = |&(margin, proven)| json!({ "margin": tenths(margin), "proven": proven });
-    let course = json!(review.course.iter().map(point).collect::<Vec<_>>());
-    let judged = review.moves.iter().filter(|judged| !judged.is_forced);
-    format!(
-        include_str!("page.html"),
-        head = embedded(),
-        first = name(Side::First),
-        second = name(Side::Second),
-        summary = summary(record, review).map(|line| escape(&line)).join("<br>\n"),
-        remarks = record.comments.get(&0).map_or(String::new(), |text| escape(text)),
-        moves = codes(record.game.moves()).join(" "),
-        rules = initial.rules(),
-        setup = json!(Side::BOTH.map(|side| cell_numbers(initial.squares(side)))),
-        opener = initial.to_move(),
-        ply = review.turning_point.unwrap_or(review.moves.len()),
-        course = escape(&course.to_string()),
-        rows = judged.map(|judged| row(record, review, judged)).collect::<Vec<_>>().join("\n"),
-    )
+    let course = json!(review.margins.iter().map(point).collect::<Vec<_>>());
+    let body = html! {
+        main.kado-page {
+            h1 { (first) " against " (second) }
+            p { @for sentence in summary(record, review) { (sentence) br; } }
+            @if let Some(remarks) = record.comments.get(&0) { p.kado-remarks { (remarks) } }
+            kado-review course=(course) {
+                div { (replay(record, review)) }
+                div { (graph()) (table(record, review)) }
+            }
+        }
+    };
+    document(&format!("{first} against {second}: a review by Kado"), "", "", &body)
 }
 
-fn row(record: &Record, review: &Review, judged: &Judged) -> String {
-    let Judged { ply, side, mv, .. } = judged;
+fn name(record: &Record, side: Side) -> String {
+    record.player(side).map_or(side.to_string(), str::to_owned)
+}
+
+fn replay(record: &Record, review: &Review) -> Markup {
+    let initial = record.game.initial();
+    let setup = json!(Side::BOTH.map(|side| cell_numbers(initial.squares(side))));
+    html! {
+        kado-replay
+            moves=(codes(record.game.moves()).join(" "))
+            first=(name(record, Side::First))
+            second=(name(record, Side::Second))
+            rules=(initial.rules())
+            setup=(setup)
+            to-move=(initial.to_move())
+            ply=(review.turning_point.unwrap_or(review.moves.len())) {}
+    }
+}
+
+fn graph() -> Markup {
+    html! {
+        svg.kado-graph role="img" aria-label="A graph of the expected margin after each move" {}
+        p.kado-remarks {
+            "Above the line the first side is ahead. A filled point is proven. "
+            "Margins are the first side's, in squares."
+        }
+    }
+}
+
+fn table(record: &Record, review: &Review) -> Markup {
+    html! {
+        table {
+            thead { tr { @for title in ["Ply", "Move", "Loss", "Best", "Margin", ""] { th { (title) } } } }
+            tbody {
+                @for reviewed in review.moves.iter().filter(|reviewed| !reviewed.is_forced) {
+                    (row(record, review, reviewed))
+                }
+            }
+        }
+    }
+}
+
+fn row(record: &Record, review: &Review, reviewed: &ReviewedMove) -> Markup {
+    let &ReviewedMove { ply, side, mv, .. } = reviewed;
     let notes = [
-        (review.turning_point == Some(*ply)).then_some("turning point"),
-        (review.certain_from == Some(*ply)).then_some("certain from here"),
-        judged.played.proven.then_some("proven"),
-        record.comments.get(ply).map(String::as_str),
+        (review.turning_point == Some(ply)).then_some("turning point"),
+        (review.certain_from == Some(ply)).then_some("certain from here"),
+        reviewed.played.proven.then_some("proven"),
+        record.comments.get(&ply).map(String::as_str),
     ];
-    format!(
-        r#"<tr data-ply="{ply}" tabindex="0"><td>{ply}<td class="kado-side{}"><code>{mv}</code> <b>{}</b><td>{}<td><code>{}</code><td>{}<td>{}"#,
-        *side as usize,
-        judged.mark().map_or("", Mark::symbol),
-        loss(judged),
-        judged.best_move(),
-        margin(judged),
-        escape(&notes.into_iter().flatten().collect::<Vec<_>>().join(" · ")),
-    )
+    html! {
+        tr data-ply=(ply) tabindex="0" {
+            td { (ply) }
+            td class={ "kado-side" (side as usize) } {
+                code { (mv) } " " b { (reviewed.mark().map_or("", Mark::symbol)) }
+            }
+            td { (loss(reviewed)) }
+            td { code { (reviewed.best_move()) } }
+            td { (margin(reviewed)) }
+            td { (notes.into_iter().flatten().collect::<Vec<_>>().join(" · ")) }
+        }
+    }
 }

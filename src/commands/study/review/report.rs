@@ -1,11 +1,11 @@
 //! A review as text, as JSON and as an annotated record.
 
+use kado_engine::review::{Review, ReviewedMove};
 use kado_rules::Side;
 use kado_rules::record::{Mark, Record};
 use kado_view::printable;
 use serde_json::{Value, json};
 
-use super::verdict::{Judged, Review};
 use crate::commands::study::terminal::{codes, signed, tenths};
 
 /// The side, with its player's name if the record has one.
@@ -14,13 +14,13 @@ pub fn player(record: &Record, side: Side) -> String {
 }
 
 /// The squares that a move lost, in whole ones if that is exact.
-pub fn loss(judged: &Judged) -> String {
-    format!("{:.*}", usize::from(!judged.is_loss_proven()), tenths(judged.loss()))
+pub fn loss(reviewed: &ReviewedMove) -> String {
+    format!("{:.*}", usize::from(!reviewed.is_loss_proven()), tenths(reviewed.loss()))
 }
 
 /// The first side's margin after a move.
-pub fn margin(judged: &Judged) -> String {
-    signed(judged.played.for_first(judged.side), judged.played.proven)
+pub fn margin(reviewed: &ReviewedMove) -> String {
+    signed(reviewed.played.for_first(reviewed.side), reviewed.played.proven)
 }
 
 /// The result, the turning point and the ply of certainty, a sentence each.
@@ -31,9 +31,9 @@ pub fn summary(record: &Record, review: &Review) -> [String; 3] {
         review.winner.map_or("a draw".into(), |side| format!("a win for {}", player(record, side)));
     let state = if position.is_finished() { &outcome } else { "unfinished" };
     let turning_point = review.turning_point.map_or("none was found".into(), |ply| {
-        let judged = &review.moves[ply - 1];
-        let (who, mv, best) = (player(record, judged.side), judged.mv, judged.best_move());
-        format!("ply {ply}, where {who} played {mv} for {best} and lost {}", loss(judged))
+        let reviewed = &review.moves[ply - 1];
+        let (who, mv, best) = (player(record, reviewed.side), reviewed.mv, reviewed.best_move());
+        format!("ply {ply}, where {who} played {mv} for {best} and lost {}", loss(reviewed))
     });
     [
         format!("Result: {state}, {first} to {second} under {} rules.", position.rules()),
@@ -46,11 +46,11 @@ pub fn summary(record: &Record, review: &Review) -> [String; 3] {
 
 pub fn text(record: &Record, review: &Review) -> String {
     let mut lines = vec!["ply  side    move     loss  best  margin for first".to_owned()];
-    for judged in review.moves.iter().filter(|judged| !judged.is_forced) {
-        let Judged { ply, side, mv, .. } = judged;
-        let mark = judged.mark().map_or("", Mark::symbol);
-        let proven = if judged.played.proven { " proven" } else { "" };
-        let (loss, best, margin) = (loss(judged), judged.best_move(), margin(judged));
+    for reviewed in review.moves.iter().filter(|reviewed| !reviewed.is_forced) {
+        let ReviewedMove { ply, side, mv, .. } = reviewed;
+        let mark = reviewed.mark().map_or("", Mark::symbol);
+        let proven = if reviewed.played.proven { " proven" } else { "" };
+        let (loss, best, margin) = (loss(reviewed), reviewed.best_move(), margin(reviewed));
         lines.push(format!(
             "{ply:>3}  {side:<6}  {mv}{mark:<2}  {loss:>5}  {best}  {margin:>6}{proven}"
         ));
@@ -61,16 +61,16 @@ pub fn text(record: &Record, review: &Review) -> String {
 }
 
 pub fn json(record: &Record, review: &Review) -> Value {
-    let describe = |judged: &Judged| {
+    let describe = |reviewed: &ReviewedMove| {
         json!({
-            "ply": judged.ply,
-            "side": judged.side.to_string(),
-            "move": judged.mv.to_string(),
-            "margin": tenths(judged.played.margin),
-            "best": judged.best_move().to_string(),
-            "line": codes(&judged.best.line),
-            "loss": tenths(judged.loss()),
-            "proven": judged.is_loss_proven(),
+            "ply": reviewed.ply,
+            "side": reviewed.side.to_string(),
+            "move": reviewed.mv.to_string(),
+            "margin": tenths(reviewed.played.margin),
+            "best": reviewed.best_move().to_string(),
+            "line": codes(&reviewed.best.line),
+            "loss": tenths(reviewed.loss()),
+            "proven": reviewed.is_loss_proven(),
         })
     };
     let position = record.game.position();
@@ -87,27 +87,28 @@ pub fn json(record: &Record, review: &Review) -> Value {
 pub fn annotated(record: &Record, review: &Review) -> Record {
     let mut annotated = record.clone();
     annotated.add_comment(0, &summary(record, review).join("\n"));
-    for judged in review.moves.iter().filter(|judged| !judged.is_forced) {
-        let proven = if judged.played.proven { ", proven" } else { "" };
-        let mut notes = vec![format!("Ply {}: {} for first{proven}.", judged.ply, margin(judged))];
-        if judged.best_move() != judged.mv {
+    for reviewed in review.moves.iter().filter(|reviewed| !reviewed.is_forced) {
+        let proven = if reviewed.played.proven { ", proven" } else { "" };
+        let mut notes =
+            vec![format!("Ply {}: {} for first{proven}.", reviewed.ply, margin(reviewed))];
+        if reviewed.best_move() != reviewed.mv {
             notes.push(format!(
                 "{} loses {} against {}.",
-                judged.mv,
-                loss(judged),
-                judged.best_move()
+                reviewed.mv,
+                loss(reviewed),
+                reviewed.best_move()
             ));
         }
-        let is_turning_point = review.turning_point == Some(judged.ply);
+        let is_turning_point = review.turning_point == Some(reviewed.ply);
         notes.extend(is_turning_point.then(|| "This is the turning point.".into()));
-        let is_certain = review.certain_from == Some(judged.ply);
+        let is_certain = review.certain_from == Some(reviewed.ply);
         notes.extend(is_certain.then(|| "The result is certain from here.".into()));
-        annotated.add_comment(judged.ply, &notes.join(" "));
-        annotated.marks.extend(judged.mark().map(|mark| (judged.ply, mark)));
-        if judged.mark().is_some() || is_turning_point {
-            let margin = signed(judged.best.for_first(judged.side), judged.best.proven);
+        annotated.add_comment(reviewed.ply, &notes.join(" "));
+        annotated.marks.extend(reviewed.mark().map(|mark| (reviewed.ply, mark)));
+        if reviewed.mark().is_some() || is_turning_point {
+            let margin = signed(reviewed.best.for_first(reviewed.side), reviewed.best.proven);
             let comment = format!("Kado's choice: {margin} for first.");
-            annotated.add_variation(judged.ply - 1, &judged.best.line, &comment);
+            annotated.add_variation(reviewed.ply - 1, &reviewed.best.line, &comment);
         }
     }
     annotated

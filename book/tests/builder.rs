@@ -5,28 +5,28 @@ mod toy;
 
 use std::sync::LazyLock;
 
-use kado_book::{Aim, Book, Draft, Findings, Growth, Searcher, Shard};
+use kado_book::{Book, BuildOptions, Builder, Draft, SearchResult, Searcher};
 use kado_rules::{Game, Placement, Position, Rules, Start, Symmetry};
 
 use crate::toy::{
-    FIRST_ANSWERS, RULES, Toy, aim, book_of, empty_board, game, grow, grow_with, toy_game,
+    FIRST_ANSWERS, RULES, Toy, book_of, empty_board, game, grow, grow_with, options, toy_game,
     visit_all,
 };
 
 const SIZE: usize = FIRST_ANSWERS + 150;
-static BOOK: LazyLock<Book> = LazyLock::new(|| grow(&Book::empty(RULES), aim(SIZE)));
+static BOOK: LazyLock<Book> = LazyLock::new(|| grow(&Book::empty(RULES), options(SIZE)));
 
 fn merged(books: &[&Book]) -> Book {
     let mut draft = Draft::new(RULES);
     for book in books {
-        draft.merge(Draft::of(book).unwrap()).unwrap();
+        draft.merge(book.to_draft().unwrap()).unwrap();
     }
-    draft.to_book()
+    Book::from_draft(&draft)
 }
 
 #[test]
 fn every_first_move_is_answered_first() {
-    let book = grow(&Book::empty(RULES), aim(FIRST_ANSWERS));
+    let book = grow(&Book::empty(RULES), options(FIRST_ANSWERS));
     for empty in Start::BOTH.map(|start| Position::new(RULES, start)) {
         assert_eq!(book.moves(&empty).len(), 414);
         assert!(empty.moves().iter().all(|&mv| !book.moves(&empty.after(mv)).is_empty()));
@@ -42,7 +42,7 @@ fn growth_stops_at_its_size_and_goes_deep_before_it_goes_broad() {
 
 #[test]
 fn each_long_search_of_a_small_book_is_chosen_in_the_light_of_the_last() {
-    let long = Aim { effort: 1_000_000, renew: false, ..aim(usize::MAX) };
+    let long = BuildOptions { effort: 1_000_000, renew: false, ..options(usize::MAX) };
     let after = |book: &Book, searches| {
         grow_with(book, long.clone(), &mut Toy { stamina: Some(searches), ..Toy::default() })
     };
@@ -82,7 +82,7 @@ fn a_move_that_only_looks_good_is_covered() {
 fn the_owner_is_prepared_for_the_move_that_it_will_play() {
     let monomino = game("55a0");
     let covers_a_reply = |opens_with| {
-        let book = grow_with(&BOOK, aim(SIZE + 30), &mut Toy { opens_with, ..Toy::default() });
+        let book = grow_with(&BOOK, options(SIZE + 30), &mut Toy { opens_with, ..Toy::default() });
         book.moves(monomino.position()).iter().any(|known| known.explored)
     };
     assert!(covers_a_reply(Some(monomino.moves()[0])) && !covers_a_reply(None));
@@ -90,42 +90,42 @@ fn the_owner_is_prepared_for_the_move_that_it_will_play() {
 
 #[test]
 fn no_position_lies_beyond_the_limit_of_plies() {
-    let book = grow(&Book::empty(RULES), Aim { plies: 1, ..aim(usize::MAX) });
+    let book = grow(&Book::empty(RULES), BuildOptions { plies: 1, ..options(usize::MAX) });
     assert_eq!(book.verify().unwrap().positions_by_ply, [1, FIRST_ANSWERS - 1]);
 }
 
 #[test]
 fn one_thread_repeats_itself_and_a_finished_run_has_nothing_left_to_do() {
     let mut toy = Toy::default();
-    assert_eq!(grow_with(&BOOK, aim(SIZE), &mut toy), *BOOK);
+    assert_eq!(grow_with(&BOOK, options(SIZE), &mut toy), *BOOK);
     assert!(toy.searched.is_empty());
-    assert_eq!(grow(&BOOK, aim(SIZE + 20)), grow(&BOOK, aim(SIZE + 20)));
+    assert_eq!(grow(&BOOK, options(SIZE + 20)), grow(&BOOK, options(SIZE + 20)));
 }
 
 #[test]
 fn threads_share_the_work() {
-    let growth = Growth::new(Draft::of(&BOOK).unwrap(), aim(SIZE + 40));
+    let builder = Builder::new(BOOK.to_draft().unwrap(), options(SIZE + 40));
     std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| growth.work(&mut Toy::default()).unwrap());
+            scope.spawn(|| builder.work(&mut Toy::default()).unwrap());
         }
     });
-    assert_eq!((growth.book().len(), growth.progress().added), (SIZE + 40, 40));
-    growth.book().verify().unwrap();
+    assert_eq!((builder.book().len(), builder.progress().added), (SIZE + 40, 40));
+    builder.book().verify().unwrap();
 }
 
 #[test]
 fn an_interrupted_run_leaves_a_sound_book() {
     for searches in [0, 1, 2, 9] {
         let mut toy = Toy { stamina: Some(searches), ..Toy::default() };
-        assert_eq!(grow_with(&Book::empty(RULES), aim(SIZE), &mut toy).len(), searches);
+        assert_eq!(grow_with(&Book::empty(RULES), options(SIZE), &mut toy).len(), searches);
     }
 }
 
 #[test]
 fn more_effort_goes_to_the_main_line_first() {
     let mut toy = Toy { stamina: Some(40), ..Toy::default() };
-    let book = grow_with(&BOOK, Aim { effort: 5000, ..aim(SIZE) }, &mut toy);
+    let book = grow_with(&BOOK, BuildOptions { effort: 5000, ..options(SIZE) }, &mut toy);
     let mut position = empty_board();
     for &mv in book.moves(&position)[0].line.iter().take(4) {
         assert_eq!(book.evidence(&position).unwrap().effort, 5000);
@@ -138,8 +138,8 @@ fn more_effort_goes_to_the_main_line_first() {
 #[test]
 fn a_new_searcher_replaces_every_old_value_unless_told_not_to() {
     let old = book_of(&[&toy_game(0, 6)], &mut Toy::default());
-    let newer = Aim { searcher: 0, effort: 10, ..aim(0) };
-    assert_eq!(grow(&old, Aim { renew: false, ..newer.clone() }), old);
+    let newer = BuildOptions { searcher: 0, effort: 10, ..options(0) };
+    assert_eq!(grow(&old, BuildOptions { renew: false, ..newer.clone() }), old);
 
     let mut toy = Toy { bias: 1.0, stamina: Some(2), ..Toy::default() };
     let halfway = grow_with(&old, newer.clone(), &mut toy);
@@ -183,11 +183,11 @@ fn a_learned_loss_is_not_repeated() {
             out: &[Placement],
             top: usize,
             n: u64,
-        ) -> Option<Findings> {
+        ) -> Option<SearchResult> {
             if p.pieces_placed() < 5 {
                 return self.0.search(p, out, top, n);
             }
-            Some(Findings::Solved(self.0.ranked(p)[0].0, -30))
+            Some(SearchResult::Solved(self.0.ranked(p)[0].0, -30))
         }
         fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)> {
             self.0.policy(position)
@@ -202,10 +202,11 @@ fn a_learned_loss_is_not_repeated() {
         lost.play(lost.position().moves()[0]).unwrap();
     }
 
-    let growth = Growth::new(Draft::of(&naive).unwrap(), Aim { games: vec![lost], ..aim(0) });
-    growth.work(&mut Late(Toy::default())).unwrap();
-    let wiser = growth.book().moves(&before);
-    assert_eq!(growth.book().len(), 6, "nothing is learned beyond a proof");
+    let builder =
+        Builder::new(naive.to_draft().unwrap(), BuildOptions { games: vec![lost], ..options(0) });
+    builder.work(&mut Late(Toy::default())).unwrap();
+    let wiser = builder.book().moves(&before);
+    assert_eq!(builder.book().len(), 6, "nothing is learned beyond a proof");
     assert_eq!(wiser.last().map(|worst| (worst.mv, worst.margin)), Some((mistake, -30.0)));
     assert!(wiser[0].margin > -30.0);
 }
@@ -214,20 +215,27 @@ fn a_learned_loss_is_not_repeated() {
 fn a_searcher_that_finds_nothing_is_an_error() {
     struct Blind;
     impl Searcher for Blind {
-        fn search(&mut self, _: &Position, _: &[Placement], _: usize, _: u64) -> Option<Findings> {
-            Some(Findings::Estimated(Vec::new()))
+        fn search(
+            &mut self,
+            _: &Position,
+            _: &[Placement],
+            _: usize,
+            _: u64,
+        ) -> Option<SearchResult> {
+            Some(SearchResult::Estimated(Vec::new()))
         }
         fn policy(&mut self, _: &Position) -> Vec<(Placement, f32)> {
             Vec::new()
         }
     }
-    let error = Growth::new(Draft::new(RULES), aim(1)).work(&mut Blind).unwrap_err();
+    let error = Builder::new(Draft::new(RULES), options(1)).work(&mut Blind).unwrap_err();
     assert_eq!(error.to_string(), "the search found no usable move on the empty board");
 }
 
 fn shards(base: &Book, added: usize) -> [Book; 3] {
-    let shard = |index| Some(Shard { index, count: 3 });
-    [0, 1, 2].map(|index| grow(base, Aim { shard: shard(index), ..aim(base.len() + added) }))
+    ["1/3", "2/3", "3/3"].map(|shard| {
+        grow(base, BuildOptions { shard: shard.parse().ok(), ..options(base.len() + added) })
+    })
 }
 
 #[test]

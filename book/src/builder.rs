@@ -5,13 +5,13 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use kado_rules::{Placement, Position};
 
-use crate::Book;
-use crate::draft::{Draft, Entry, Report};
+use crate::book::Book;
+use crate::draft::{Draft, Entry, SearchRecord};
 use crate::graph::Graph;
 use crate::key::{Key, Line};
-use crate::plan::{Aim, plan};
+use crate::plan::{BuildOptions, plan};
 use crate::record::{Margin, Provenance};
-use crate::searcher::{Findings, Searcher, SearcherFault};
+use crate::searcher::{SearchResult, Searcher, SearcherFault};
 
 /// How many moves a position's first search values. With two, the best can be explored, which is
 /// all that most positions see, and another is still known.
@@ -37,10 +37,10 @@ pub struct Progress {
     pub margin: Option<f32>,
 }
 
-/// A book being grown. Threads share it, and each calls [`Growth::work`].
+/// A book being grown. Threads share it, and each calls [`Builder::work`].
 #[derive(Debug)]
-pub struct Growth {
-    aim: Aim,
+pub struct Builder {
+    options: BuildOptions,
     generation: u16,
     state: Mutex<State>,
     changed: Condvar,
@@ -65,13 +65,13 @@ struct Task {
     provenance: Provenance,
 }
 
-impl Growth {
+impl Builder {
     /// Begins to grow `draft`.
-    pub fn new(draft: Draft, aim: Aim) -> Self {
-        let searches = draft.entries.values().map(|entry| entry.report.provenance);
+    pub fn new(draft: Draft, options: BuildOptions) -> Self {
+        let searches = draft.entries.values().map(|entry| entry.search.provenance);
         let generation = searches
             .map(|search| {
-                search.generation.saturating_add((search.searcher != aim.searcher).into())
+                search.generation.saturating_add((search.searcher != options.searcher).into())
             })
             .max()
             .unwrap_or(0);
@@ -82,18 +82,18 @@ impl Growth {
             busy: HashSet::new(),
             stopped: false,
         };
-        Self { aim, generation, state: Mutex::new(state), changed: Condvar::new() }
+        Self { options, generation, state: Mutex::new(state), changed: Condvar::new() }
     }
 
-    /// Searches positions until the aim is met, [`Growth::stop`] is called or a searcher is
-    /// interrupted. On one thread, the result depends on nothing but the draft, the aim and the
+    /// Searches positions until the options are met, [`Builder::stop`] is called or a searcher is
+    /// interrupted. On one thread, the result depends on nothing but the draft, the options and the
     /// searcher's answers.
     pub fn work(&self, searcher: &mut impl Searcher) -> Result<(), SearcherFault> {
         // However one worker ends, the others must not wait for its result.
         let _stopper = StopOnDrop(self);
         while let Some(task) = self.next_task(searcher) {
-            let Some(report) = task.run(searcher)? else { break };
-            self.file(task.line, report);
+            let Some(search) = task.run(searcher)? else { break };
+            self.file(task.line, search);
         }
         Ok(())
     }
@@ -111,7 +111,7 @@ impl Growth {
 
     /// The book as it stands, which is whole at every moment.
     pub fn book(&self) -> Book {
-        self.state().draft.to_book()
+        Book::from_draft(&self.state().draft)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -140,35 +140,35 @@ impl Growth {
 
     fn replan(&self, state: &mut State, searcher: &mut impl Searcher) {
         let graph = Graph::new(&state.draft);
-        let wanted = plan_length(graph.nodes.len(), self.aim.effort, state.busy.len() + 1);
-        state.planned = plan(&graph, &self.aim, &state.busy, wanted, searcher).into();
+        let wanted = plan_length(graph.nodes.len(), self.options.effort, state.busy.len() + 1);
+        state.planned = plan(&graph, &self.options, &state.busy, wanted, searcher).into();
         state.progress.margin = graph.nodes.first().map(|root| root.record.margin().squares());
     }
 
     fn task(&self, draft: &Draft, line: Line) -> Task {
         let explored = draft.explored(&line);
         // A later search by the same searcher never has less effort, so merging prefers it.
-        let earlier = draft.entries.get(&line.key()).map(|entry| entry.report.provenance);
-        let earlier = earlier.filter(|search| search.searcher == self.aim.searcher);
+        let earlier = draft.entries.get(&line.key()).map(|entry| entry.search.provenance);
+        let earlier = earlier.filter(|search| search.searcher == self.options.searcher);
         let provenance = Provenance {
             solved: false,
             generation: self.generation,
-            effort: self.aim.effort.max(earlier.map_or(0, |search| search.effort)),
-            searcher: self.aim.searcher,
+            effort: self.options.effort.max(earlier.map_or(0, |search| search.effort)),
+            searcher: self.options.searcher,
             explored: explored.len() as u16,
         };
         Task { position: line.position(draft.rules), line, explored, provenance }
     }
 
-    fn file(&self, line: Line, report: Report) {
+    fn file(&self, line: Line, search: SearchRecord) {
         let state = &mut *self.state();
         state.busy.remove(&line.key());
         if let Some(entry) = state.draft.entries.get_mut(&line.key()) {
-            entry.report = report;
+            entry.search = search;
             state.progress.revisited += 1;
         } else {
-            let unmerged = self.aim.shard.is_some() && line.plies() > 0;
-            state.draft.entries.insert(line.key(), Entry { line, report, unmerged });
+            let unmerged = self.options.shard.is_some() && line.plies() > 0;
+            state.draft.entries.insert(line.key(), Entry { line, search, unmerged });
             state.progress.added += 1;
             state.progress.positions += 1;
         }
@@ -182,7 +182,7 @@ fn plan_length(positions: usize, effort: u32, workers: usize) -> usize {
     1 + positions / per_search.max(LEAST_POSITIONS_PER_SEARCH) as usize
 }
 
-struct StopOnDrop<'a>(&'a Growth);
+struct StopOnDrop<'a>(&'a Builder);
 
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
@@ -192,21 +192,21 @@ impl Drop for StopOnDrop<'_> {
 
 impl Task {
     /// The best moves that are not explored, or `None` if the search was interrupted.
-    fn run(&self, searcher: &mut impl Searcher) -> Result<Option<Report>, SearcherFault> {
+    fn run(&self, searcher: &mut impl Searcher) -> Result<Option<SearchRecord>, SearcherFault> {
         let signature = self.line.signature();
         let (open, excluded): (Vec<_>, Vec<_>) =
             self.position.placements().iter().partition(|&placement| {
                 signature.file(placement) == placement && !self.explored.contains(&placement)
             });
         if open.is_empty() {
-            return Ok(Some(Report::new(self.provenance, std::iter::empty())));
+            return Ok(Some(SearchRecord::new(self.provenance, std::iter::empty())));
         }
         let top = if self.explored.is_empty() { FIRST_MOVES } else { FURTHER_MOVES };
         let effort = self.provenance.effort.into();
         let (solved, moves) = match searcher.search(&self.position, &excluded, top, effort) {
             None => return Ok(None),
-            Some(Findings::Estimated(moves)) => (false, moves),
-            Some(Findings::Solved(best, margin)) => {
+            Some(SearchResult::Estimated(moves)) => (false, moves),
+            Some(SearchResult::Solved(best, margin)) => {
                 (true, vec![(signature.file(best), margin as f32)])
             }
         };
@@ -215,6 +215,6 @@ impl Task {
             return Err(SearcherFault(self.line.placements().to_vec()));
         }
         let moves = moves.iter().map(|&(placement, margin)| (placement, Margin::new(margin)));
-        Ok(Some(Report::new(Provenance { solved, ..self.provenance }, moves)))
+        Ok(Some(SearchRecord::new(Provenance { solved, ..self.provenance }, moves)))
     }
 }

@@ -4,9 +4,17 @@ use std::time::Duration;
 
 use kado_rules::{Piece, Position};
 
-use crate::Level;
-
 /// What bounds the thinking about one move. The tightest limit wins, and the default has none.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use kado_engine::{Clock, Limits};
+///
+/// let per_move = Limits { move_time: Some(Duration::from_millis(100)), ..Limits::default() };
+/// let clock = Clock { remaining: Duration::from_secs(900), ..Clock::default() };
+/// let per_game = Limits { clock: Some(clock), ..Limits::default() };
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     /// A hard limit on the answer.
@@ -33,38 +41,33 @@ pub struct Clock {
 
 /// The time for one move, from when it was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Allowance {
+pub(super) struct TimeLimits {
     /// No further depth is begun after this.
-    pub target: Duration,
+    pub soft: Duration,
     /// Thinking ends here.
-    pub limit: Duration,
+    pub hard: Duration,
 }
 
-/// The relative worth of time on each of a side's turns. The middle game decides; the last turns
-/// are solved at once, and their weight is the reserve.
+/// The relative share of the clock for each of a side's turns. The middle game gets most. The last
+/// turns are solved at once, so their shares serve as a reserve.
 const TURN_WEIGHTS: [u32; Piece::COUNT] =
     [4, 7, 10, 10, 10, 10, 10, 10, 10, 8, 4, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1];
 
-/// Longer limits mean no more than this, which keeps the arithmetic in range.
+/// Longer limits are cut to this, about 34 years, so that the arithmetic cannot overflow.
 const FOREVER: Duration = Duration::from_secs(1 << 30);
 
 impl Limits {
-    /// These limits, with no more nodes than `level` allows.
-    pub(crate) fn at_level(&self, level: Option<Level>) -> Self {
-        Self { nodes: self.nodes.into_iter().chain(level.map(Level::nodes)).min(), ..*self }
-    }
-
     /// The time for the side to move in `position`, if time is limited.
-    pub(crate) fn allowance(&self, position: &Position) -> Option<Allowance> {
+    pub(super) fn time_limits(&self, position: &Position) -> Option<TimeLimits> {
         let per_move = self.move_time.map(|time| {
-            let limit = self.less_overhead(time);
-            Allowance { target: limit, limit }
+            let hard = self.less_overhead(time);
+            TimeLimits { soft: hard, hard }
         });
         let shared = self.clock.map(|clock| self.share(clock, position));
-        per_move.into_iter().chain(shared).reduce(|a, b| Allowance {
-            target: a.target.min(b.target),
-            limit: a.limit.min(b.limit),
-        })
+        per_move
+            .into_iter()
+            .chain(shared)
+            .reduce(|a, b| TimeLimits { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) })
     }
 
     fn less_overhead(&self, time: Duration) -> Duration {
@@ -72,15 +75,15 @@ impl Limits {
         time.saturating_sub(overhead).min(FOREVER)
     }
 
-    fn share(&self, clock: Clock, position: &Position) -> Allowance {
+    fn share(&self, clock: Clock, position: &Position) -> TimeLimits {
         let turn = Piece::COUNT - position.hand(position.to_move()).len().max(1);
         let to_go = clock.moves_to_go.map_or(Piece::COUNT, |moves| moves.max(1) as usize);
         let weights: u32 = TURN_WEIGHTS[turn..].iter().take(to_go).sum();
         let usable = self.less_overhead(clock.remaining);
         let share = usable * TURN_WEIGHTS[turn] / weights + clock.increment.min(FOREVER);
-        // A depth that begins just before the target ends at about twice that.
-        let limit = (share * 3 / 2).min(usable * 2 / 3);
-        Allowance { target: (share * 3 / 5).min(limit), limit }
+        // A depth that begins just before the soft limit ends at about twice that time.
+        let hard = (share * 3 / 2).min(usable * 2 / 3);
+        TimeLimits { soft: (share * 3 / 5).min(hard), hard }
     }
 }
 
@@ -99,13 +102,13 @@ mod tests {
         let start = Position::new(Rules::Gpcc, Start::TopLeft);
         let limit = |time, overhead| {
             let limits = Limits { move_time: Some(time), overhead, ..Limits::default() };
-            limits.allowance(&start).unwrap().limit
+            limits.time_limits(&start).unwrap().hard
         };
         assert_eq!(limit(ms(100), None), ms(90));
         assert_eq!(limit(ms(5000), None), ms(4900));
         assert_eq!(limit(ms(100), Some(ms(300))), ms(0));
         assert_eq!(limit(Duration::MAX, None), FOREVER);
-        assert_eq!(Limits::default().allowance(&start), None);
+        assert_eq!(Limits::default().time_limits(&start), None);
     }
 
     #[test]
@@ -115,9 +118,9 @@ mod tests {
             let mut clock = Clock { remaining: game, increment, moves_to_go: None };
             for _ in Hand::FULL {
                 let limits = Limits { clock: Some(clock), ..Limits::default() };
-                let allowance = limits.allowance(&position).unwrap();
-                assert!(allowance.target <= allowance.limit && allowance.limit < clock.remaining);
-                clock.remaining = clock.remaining.saturating_sub(allowance.limit) + increment;
+                let time = limits.time_limits(&position).unwrap();
+                assert!(time.soft <= time.hard && time.hard < clock.remaining);
+                clock.remaining = clock.remaining.saturating_sub(time.hard) + increment;
                 position = Placement::all()
                     .find_map(|next| position.with_setup(Side::First, next))
                     .unwrap();
