@@ -26,7 +26,8 @@ impl Interrupt {
         Ok(interrupt)
     }
 
-    pub(crate) fn raise(&self) {
+    /// Asks the run to stop.
+    pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 

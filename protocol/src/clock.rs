@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// The most that is kept in reserve for the network, unless the user asks for more.
-const MAX_OVERHEAD: Duration = Duration::from_millis(100);
+use kado_rules::{Piece, time_reserve};
 
 /// The time limits that a player is started with. The default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +48,7 @@ impl Allowance {
     /// that keeps to its time is not cut short, and most of the reserve is left for the network.
     pub(crate) fn cutoff(&self) -> Option<Instant> {
         let limit = least(self.move_time, self.clock.map(|clock| clock.remaining))?;
-        let overhead = self.overhead.unwrap_or(MAX_OVERHEAD.min(limit / 10));
+        let overhead = self.overhead.unwrap_or(time_reserve(limit));
         self.asked_at.checked_add(limit.saturating_sub(overhead / 4 * 3))
     }
 }
@@ -91,7 +90,7 @@ impl Timer {
         Self { main: Some(main), overtime: Some(overtime), period, ..Self::default() }
     }
 
-    /// Takes a controller's word for what is left: of the main time if `moves` is 0, and otherwise
+    /// Sets what a controller says is left: of the main time if `moves` is 0, and otherwise
     /// of the period.
     pub fn set_left(&mut self, time: Duration, moves: u32) {
         self.period = (moves > 0).then_some(Period { time, moves });
@@ -157,12 +156,13 @@ impl Timekeeper {
     }
 
     /// Counts an answer that took `spent` here. The other end's clock also ran while the messages
-    /// travelled, so that is counted too: by default no more than a twentieth of the time over a
-    /// game of 21 moves.
+    /// travelled, so that is counted too: by default the reserve on one move's share of half the
+    /// clock, which comes to at most a twentieth of the clock over a game.
     pub fn charge(&mut self, spent: Duration) {
         for timer in [&mut self.own, &mut self.imposed] {
-            let share = timer.clock().map_or(Duration::ZERO, |clock| clock.remaining / 420);
-            let travel = self.control.overhead.unwrap_or(share.min(MAX_OVERHEAD));
+            let left = timer.clock().map_or(Duration::ZERO, |clock| clock.remaining);
+            let share = left / (2 * Piece::COUNT as u32);
+            let travel = self.control.overhead.unwrap_or(time_reserve(share));
             timer.charge(spent.saturating_add(travel));
         }
     }

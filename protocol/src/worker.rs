@@ -67,7 +67,7 @@ impl Worker {
         self.latest.stop();
     }
 
-    /// Starts the player forgetting, which need not be waited for.
+    /// Starts [`Player::new_game`]. The caller need not wait for it.
     pub fn new_game(&mut self) -> oneshot::Receiver<()> {
         self.start(|player, _| player.new_game())
     }

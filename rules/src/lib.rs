@@ -9,6 +9,8 @@
 //! assert!(game.play("11a0".parse()?).is_err());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The default feature `record` adds the readers and writers of game records.
 
 mod cell;
 mod cell_set;
@@ -20,6 +22,7 @@ mod perft;
 mod piece;
 mod placement;
 mod position;
+mod reserve;
 mod rule_set;
 mod shard;
 mod side;
@@ -27,6 +30,7 @@ mod symmetry;
 
 #[doc(hidden)]
 pub mod envelope;
+#[cfg(feature = "record")]
 pub mod record;
 #[doc(hidden)]
 pub mod shape;
@@ -45,6 +49,7 @@ pub use perft::perft;
 pub use piece::{Hand, Piece, Pieces};
 pub use placement::{Move, Placement};
 pub use position::{Position, Start};
+pub use reserve::time_reserve;
 pub use rule_set::{Rules, UnknownRules};
 #[doc(hidden)]
 pub use shard::{BadShard, Shard};

@@ -130,24 +130,23 @@ fn every_character_set_gives_the_same_names() {
     let text = "#first Zoë\r\n65u0 a9u0";
     let utf_16 =
         |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect();
-    let files: [Vec<u8>; 5] = [
-        utf_16(u16::to_le_bytes, text),
-        utf_16(u16::to_be_bytes, text),
+    let files: [Vec<u8>; 3] = [
+        utf_16(u16::to_le_bytes, &format!("\u{feff}{text}")),
         utf_16(u16::to_be_bytes, &format!("\u{feff}{text}")),
-        format!("\u{feff}{text}").chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
         text.chars().map(|c| c as u8).collect(),
     ];
     for file in files {
         assert_eq!(record::read(&file, None).unwrap(), read(text));
     }
-    let japanese = record::read(b"#first \x8a\x70\n65u0", None).unwrap();
-    assert_eq!(japanese[0].tags[&Tag::FirstPlayer], "角");
+    let japanese = record::read(b"#first \x82\xa9\x82\xc7\x82\xcc\x89\xef\n65u0", None).unwrap();
+    assert_eq!(japanese[0].tags[&Tag::FirstPlayer], "かどの会");
 }
 
 #[test]
 fn what_is_no_record_says_so() {
     let fault = |bytes: &[u8]| record::read(bytes, None).unwrap_err().fault;
     assert_eq!(fault(b" \n# nothing\n"), Fault::NoGame);
+    assert_eq!(fault(b"6\x005\0u\x000\0"), Fault::NotText);
     assert_eq!(fault(b"PK\x03\x04\0\0\0 65u0"), Fault::NotText);
     assert_eq!(fault(&vec![b'a'; record::MAX_LINE_BYTES + 1]), Fault::LineTooLong);
 }

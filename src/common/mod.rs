@@ -1,8 +1,11 @@
 //! What several commands share.
 
+pub mod destination;
 pub mod logging;
 pub mod output;
 pub mod position;
+pub mod signals;
+mod sys;
 pub mod thinking;
 
 use std::num::NonZeroUsize;

@@ -56,7 +56,7 @@ struct Point {
 
 impl Point {
     fn record(&self) -> Result<Record, Refusal> {
-        let text = record::decode(self.record.as_bytes()).map_err(bad)?;
+        let text = record::normalize(&self.record).map_err(bad)?;
         let first = record::games(&text, None).next();
         let mut record = first.ok_or_else(|| bad(Fault::NoGame))?.map_err(bad)?;
         record.truncate(self.ply.unwrap_or(usize::MAX));

@@ -71,7 +71,7 @@ impl Limits {
     }
 
     fn less_overhead(&self, time: Duration) -> Duration {
-        let overhead = self.overhead.unwrap_or((time / 10).min(Duration::from_millis(100)));
+        let overhead = self.overhead.unwrap_or(kado_rules::time_reserve(time));
         time.saturating_sub(overhead).min(FOREVER)
     }
 

@@ -7,7 +7,7 @@ use kado_rules::{Game, IllegalMove, Move, Position, Rules, Start};
 use super::{Code, Dialect, Message, MessageError, MessageReader};
 use crate::excerpt;
 
-/// The dialects part ways within a game's first few messages, so only those are kept for a hint.
+/// How much of a game is kept for diagnosing a wrong dialect, which shows in the first messages.
 const OPENING_BYTES: usize = 32;
 
 /// A message from the host that is malformed, out of turn or against the rules.
@@ -48,7 +48,7 @@ enum Phase {
     Playing,
 }
 
-/// Reads messages and holds them to their order, knowing nothing of the board.
+/// Reads messages and checks their order, but not their moves.
 #[derive(Clone, Debug)]
 struct Sequence {
     dialect: Dialect,
@@ -61,7 +61,7 @@ impl Sequence {
         Self { dialect, reader: MessageReader::new(dialect), phase: Phase::Idle }
     }
 
-    /// The next message that means something: a repeated hello or end does not.
+    /// The next message, skipping a repeated hello or end.
     fn message(&mut self) -> Result<Option<Message>, Fault> {
         loop {
             self.check_kind()?;

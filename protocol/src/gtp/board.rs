@@ -38,7 +38,7 @@ impl Board {
         let next = self.position.to_move();
         let skipped = !self.position.can_place(next) && self.position.can_place(!next);
         let side = side.unwrap_or(if skipped { !next } else { next });
-        // Giving the turn away forgets passes, which must not revive a game that they ended.
+        // `with_to_move` resets the count of passes, which would revive a game that two have ended.
         if side == next {
             self.position
         } else if self.position.passes() == 2 {

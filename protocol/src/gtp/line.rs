@@ -51,7 +51,7 @@ impl LineReader {
         }
     }
 
-    /// Takes what has come of the last line for all of it, as at the end of the input.
+    /// Ends the current line, even with no line end, as at the end of the input.
     pub fn end_line(&mut self) {
         self.whole.extend(Line::clean(&self.partial));
         self.partial.clear();

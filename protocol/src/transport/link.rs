@@ -9,25 +9,12 @@ use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
+use super::arrival::{Arrival, READ_SIZE};
 use super::stdio;
 use crate::MAX_LINE;
 
-pub(super) const READ_SIZE: usize = 8192;
 /// How long a TCP peer may leave its buffers full before it is given up on.
 const WRITE_TIME: Duration = Duration::from_secs(10);
-
-/// Bytes that came together.
-#[derive(Debug)]
-pub(crate) struct Arrival {
-    pub bytes: Vec<u8>,
-    pub at: Instant,
-}
-
-impl Arrival {
-    pub(super) fn now(bytes: &[u8]) -> Self {
-        Self { bytes: bytes.to_vec(), at: Instant::now() }
-    }
-}
 
 #[derive(Debug)]
 enum Wire {
@@ -97,8 +84,8 @@ impl Link {
         })
     }
 
-    /// Reads on, keeping everything for [`Link::read`], until the peer closes or sends bytes that
-    /// are `urgent`, which is first asked about no bytes at all. Nothing is lost if it is cancelled.
+    /// Reads on, keeping everything for [`Link::read`], until the peer closes or `urgent` says so.
+    /// That is called once with no bytes, and then with each arrival. Cancelling loses nothing.
     pub async fn watch(&mut self, mut urgent: impl FnMut(&[u8]) -> bool) {
         if urgent(&[]) || self.backlog.iter().any(|arrival| urgent(&arrival.bytes)) {
             return;

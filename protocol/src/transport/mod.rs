@@ -1,6 +1,7 @@
 //! Standard I/O and TCP, as one kind of link.
 
 mod address;
+mod arrival;
 mod link;
 mod stdio;
 mod tcp;
@@ -8,7 +9,8 @@ mod tcp;
 use std::time::Duration;
 
 pub use address::{Address, BadAddress};
-pub(crate) use link::{Arrival, Link};
+pub(crate) use arrival::Arrival;
+pub(crate) use link::Link;
 pub(crate) use tcp::{Dialer, Lobby};
 
 use crate::Error;

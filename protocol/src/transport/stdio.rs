@@ -7,7 +7,7 @@ use std::thread;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use tokio::sync::mpsc;
 
-use super::link::{Arrival, READ_SIZE};
+use super::arrival::{Arrival, READ_SIZE};
 
 /// Reads standard input on a thread, since files and terminals can't be read without blocking.
 /// The channel closes when the input does.

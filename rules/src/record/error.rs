@@ -22,7 +22,7 @@ pub struct RecordError {
 pub enum Fault {
     #[error("no game found: expected move codes such as 56t2, a .blksgf or a games.jsonl")]
     NoGame,
-    #[error("no game found: this is not a text file")]
+    #[error("this is not a text file, or it is UTF-32, or UTF-16 with no byte-order mark")]
     NotText,
     #[error("the file is too large: the limit is {} MiB", MAX_BYTES >> 20)]
     TooLarge,

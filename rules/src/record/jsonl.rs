@@ -59,8 +59,9 @@ impl<'a> Games<'a> {
                 Fault::Json(cause.chars().take(120).collect())
             }
         };
-        // A torn line shows itself only in the next, which is sound. Lines before that are not
-        // read again, or a file of unclosed objects would take quadratic time.
+        // The parser notices a cut-off line only in the line after it, which may be sound, so
+        // reading resumes just before the error. Going back to the object's start would take
+        // quadratic time on a file of unclosed objects.
         let read = self.rest.split_inclusive('\n').take(error.line().saturating_sub(3));
         self.rest = &self.rest[read.map(str::len).sum()..];
         self.rest = self.rest.find("\n{").map_or("", |next| &self.rest[next..]);

@@ -23,7 +23,7 @@ pub use codes::{SetupInCodes, write_codes};
 pub use error::{Fault, RecordError};
 pub use model::{Mark, Record, Tag};
 pub use moves::{read_move, read_moves};
-pub use text::decode;
+pub use text::{decode, normalize};
 
 use crate::Rules;
 
@@ -44,7 +44,7 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Vec<Record>, RecordErr
     games(&decode(bytes)?, rules).collect()
 }
 
-/// Reads the games of a [`decode`]d file one at a time. A faulty game is an error in its place,
+/// Reads the games of a [`decode`]d or [`normalize`]d text one at a time. A faulty game is an error in its place,
 /// and the rest follow where they can be found. There is always at least one item.
 pub fn games(
     text: &str,

@@ -11,13 +11,13 @@ use kado_book::{BuildOptions, Builder, Draft, Progress};
 use kado_engine::{BookSearcher, Stop};
 use kado_rules::{Game, Rules, Shard, record};
 use serde::de::IgnoredAny;
-use tokio::signal::unix::{SignalKind, signal};
 
-use super::file::{Destination, open_draft};
+use super::file::open_draft;
 use super::searcher::SearcherArgs;
+use crate::common::destination::Destination;
 use crate::common::output::note;
 use crate::common::position::read_file;
-use crate::common::{WrongCall, output, thinking};
+use crate::common::{WrongCall, output, signals, thinking};
 
 /// How often the clock, the workers and the progress line are looked after.
 const TICK: Duration = Duration::from_millis(50);
@@ -146,12 +146,14 @@ impl Build {
         stop: &Stop,
         destination: &Destination,
     ) -> anyhow::Result<End> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let interrupted = Stop::new();
+        let flag = interrupted.clone();
+        signals::on_stop(move || flag.stop())?;
         thread::scope(|scope| {
             let spawn = |mut searcher| scope.spawn(move || builder.work(&mut searcher));
             let workers: Vec<_> = searchers.into_iter().map(spawn).collect();
             let finished = || workers.iter().any(ScopedJoinHandle::is_finished);
-            let end = runtime.block_on(self.watch(builder, destination, finished));
+            let end = self.watch(builder, destination, &interrupted, finished);
             builder.stop();
             stop.stop();
             for worker in workers {
@@ -162,14 +164,13 @@ impl Build {
     }
 
     /// Shows progress and saves, until the workers are `finished`, the time is up or a signal comes.
-    async fn watch(
+    fn watch(
         &self,
         builder: &Builder,
         destination: &Destination,
+        interrupted: &Stop,
         finished: impl Fn() -> bool,
     ) -> anyhow::Result<End> {
-        let mut interrupt = signal(SignalKind::interrupt())?;
-        let mut terminate = signal(SignalKind::terminate())?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let began = Instant::now();
         let mut saved = began;
@@ -186,10 +187,9 @@ impl Build {
             }
             spinner.set_message(status);
             spinner.tick();
-            tokio::select! {
-                () = tokio::time::sleep(TICK) => {}
-                _ = interrupt.recv() => return Ok(End::Interrupted),
-                _ = terminate.recv() => return Ok(End::Interrupted),
+            thread::sleep(TICK);
+            if interrupted.is_stopped() {
+                return Ok(End::Interrupted);
             }
         }
         Ok(End::BudgetSpent)

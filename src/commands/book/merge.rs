@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 use kado_book::{Book, Draft};
 
-use super::file::{Destination, open, open_draft};
+use super::file::{open, open_draft};
+use crate::common::destination::Destination;
 use crate::common::output;
 
 /// Join books, such as the shards of one build, with the same result in any order

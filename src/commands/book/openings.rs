@@ -10,8 +10,8 @@ use kado_rules::{Placement, Rules};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::file::Destination;
 use super::searcher::SearcherArgs;
+use crate::common::destination::Destination;
 use crate::common::output;
 
 /// Draw plausible openings that Kado's search finds even, for `kado match --openings`

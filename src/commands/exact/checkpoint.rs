@@ -2,19 +2,19 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, ensure};
 use kado_engine::solver::{Solver, Watch};
 use kado_rules::Position;
 
-use crate::common::output;
+use crate::common::destination::Destination;
 
 /// Far more than a checkpoint takes.
 const MOST_BYTES: u64 = 64 << 20;
 
 pub struct Checkpoint {
-    path: PathBuf,
+    destination: Destination,
     position: Position,
     watch: Watch,
 }
@@ -30,16 +30,14 @@ impl Checkpoint {
             anyhow::Ok(())
         };
         resume().with_context(|| format!("cannot use the checkpoint {}", path.display()))?;
-        // Saving replaces the file, which must not replace a link to it.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let checkpoint = Self { path, position: *position, watch: solver.watch() };
+        let destination = Destination::open(path)?;
+        let checkpoint = Self { destination, position: *position, watch: solver.watch() };
         checkpoint.save()?;
         Ok(checkpoint)
     }
 
     pub fn save(&self) -> anyhow::Result<()> {
-        output::replace(&self.path, &self.watch.checkpoint(&self.position))
-            .with_context(|| format!("cannot write the checkpoint {}", self.path.display()))
+        self.destination.save(self.watch.checkpoint(&self.position))
     }
 }
 

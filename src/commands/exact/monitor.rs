@@ -4,16 +4,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use anyhow::Context;
 use indicatif::{HumanCount, ProgressBar};
 use kado_engine::Stop;
 use kado_engine::solver::Watch;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
 
 use super::checkpoint::Checkpoint;
 use super::solution::Bounds;
 use crate::common::output::note;
+use crate::common::signals;
 
 const TICK: Duration = Duration::from_millis(250);
 /// Checkpoints, and progress lines in a log, come after this long and then ever less often.
@@ -54,10 +53,8 @@ impl Monitor<'_> {
         work: impl FnOnce() -> T + Send,
     ) -> anyhow::Result<T> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let _inside = runtime.enter();
-        let listen = |kind| signal(kind).context("cannot listen for signals");
-        let mut interrupt = listen(SignalKind::interrupt())?;
-        let mut terminate = listen(SignalKind::terminate())?;
+        let stop = stop.clone();
+        signals::on_stop(move || stop.stop())?;
         let (working, done) = oneshot::channel::<()>();
         thread::scope(|scope| {
             let worker = thread::Builder::new().spawn_scoped(scope, || {
@@ -68,8 +65,6 @@ impl Monitor<'_> {
             runtime.block_on(async {
                 tokio::select! {
                     _ = done => {}
-                    _ = interrupt.recv() => stop.stop(),
-                    _ = terminate.recv() => stop.stop(),
                     () = self.report_forever(&spinner) => {}
                 }
             });

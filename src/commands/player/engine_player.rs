@@ -74,11 +74,11 @@ impl Player for EnginePlayer {
     }
 }
 
-/// A switch that is thrown when `task` is stopped.
+/// The engine's stop flag, set when `task` is stopped.
 fn stop_of(task: &Task) -> Stop {
     let stop = Stop::new();
-    let switch = stop.clone();
-    task.on_stop(move || switch.stop());
+    let flag = stop.clone();
+    task.on_stop(move || flag.stop());
     stop
 }
 

@@ -4,15 +4,14 @@ mod engine_player;
 mod gpcc;
 mod gtp;
 mod link;
-mod signals;
 
 use kado_protocol::{Endpoint, TimeControl};
 use kado_rules::Rules;
 
 use self::engine_player::EnginePlayer;
 use self::link::LinkArgs;
-use crate::common::logging;
 use crate::common::thinking::ThinkingArgs;
+use crate::common::{logging, signals};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -37,7 +36,7 @@ fn prepare(
     rules: Rules,
 ) -> anyhow::Result<(EnginePlayer, Endpoint)> {
     let endpoint = link.endpoint()?;
-    signals::exit_when_told()?;
+    signals::exit_on_stop()?;
     logging::queue_panics();
     let options = thinking.options()?;
     tracing::info!(

@@ -49,6 +49,6 @@ impl Args {
             }
             _ => {}
         }
-        output::save("-".as_ref(), &text)
+        output::bytes(text.as_bytes())
     }
 }

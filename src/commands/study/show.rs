@@ -6,6 +6,7 @@ use kado_rules::{Piece, Side};
 use serde_json::json;
 
 use super::terminal;
+use crate::common::destination::Destination;
 use crate::common::position::PositionArgs;
 use crate::common::{WrongCall, output};
 
@@ -33,7 +34,7 @@ impl Args {
         let record = self.position.record()?;
         let diagram = terminal::diagram(&record);
         if let Some(path) = &self.svg {
-            output::save(path, &(diagram.svg() + "\n"))?;
+            Destination::open(path)?.save(diagram.svg() + "\n")?;
         }
         if self.json {
             let position = record.game.position();

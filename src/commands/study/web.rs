@@ -1,13 +1,15 @@
 //! `kado web`.
 
+use std::sync::Arc;
+
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use kado_protocol::Address;
 use kado_web::Settings;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::Notify;
 
-use crate::common::output;
 use crate::common::thinking::ThinkingArgs;
+use crate::common::{output, signals};
 
 /// Serve a board for the browser, to play on and to study
 #[derive(Debug, clap::Args)]
@@ -40,18 +42,17 @@ impl Args {
             searches: self.searches,
             hosts: self.allow_host,
         };
+        let stopped = Arc::new(Notify::new());
+        let notifier = stopped.clone();
+        signals::on_stop(move || notifier.notify_one())?;
         tokio::runtime::Runtime::new()?.block_on(async {
-            // Process 1 of a container gets no signal that it has not asked for.
-            let mut terminate = signal(SignalKind::terminate())?;
-            let mut interrupt = signal(SignalKind::interrupt())?;
             let listener = self.listen.bind().await.with_context(|| {
                 format!("cannot listen on {} (--listen takes another address)", self.listen)
             })?;
             output::line(format_args!("Kado is at http://{}/", listener.local_addr()?))?;
             tokio::select! {
                 served = kado_web::serve(listener, settings) => Ok(served?),
-                _ = terminate.recv() => Ok(()),
-                _ = interrupt.recv() => Ok(()),
+                () = stopped.notified() => Ok(()),
             }
         })
     }

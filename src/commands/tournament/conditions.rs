@@ -10,6 +10,7 @@ use kado_protocol::gpcc::Dialect;
 use kado_rules::Rules;
 
 use crate::common::WrongCall;
+use crate::common::signals;
 use crate::common::thinking::{ThinkingArgs, time, time_limit, variable};
 
 /// The referee sets these anew for each child.
@@ -53,6 +54,9 @@ impl RefereeArgs {
         clock: TimeControl,
         variables: BTreeMap<String, String>,
     ) -> anyhow::Result<Conditions> {
+        let interrupt = Interrupt::default();
+        let flag = interrupt.clone();
+        signals::on_stop(move || flag.raise())?;
         Ok(Conditions {
             rules: self.rules.unwrap_or(default_rules),
             clock,
@@ -62,7 +66,7 @@ impl RefereeArgs {
                 hang: self.hang_time,
             },
             variables,
-            interrupt: Interrupt::on_signals().context("cannot catch signals")?,
+            interrupt,
         })
     }
 }

@@ -6,6 +6,7 @@ use anyhow::bail;
 use kado_arena::Report;
 use kado_arena::stats::Sprt;
 
+use crate::common::destination::Destination;
 use crate::common::{WrongCall, output};
 
 /// Print the standings of one or more result folders
@@ -41,7 +42,7 @@ impl Args {
             bail!(WrongCall(format!("--sprt compares two engines, not {}", report.players())));
         }
         if let Some(path) = &self.html {
-            output::save(path, &page)?;
+            Destination::open(path)?.save(page)?;
         }
         if self.json { output::json(&report) } else { output::line(report) }
     }

@@ -87,7 +87,7 @@ impl<'a> Games<'a> {
     ) -> Result<(), RecordError> {
         let begun = !record.game.moves().is_empty();
         if !begun && text == "----" {
-            // The rule under a heading.
+            // Before the first move, this is a heading's underline and no pass.
             return Ok(());
         }
         self.settle(record);

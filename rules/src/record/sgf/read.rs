@@ -27,7 +27,7 @@ impl<'a> Games<'a> {
         let from = std::mem::replace(&mut self.offset, self.text.len());
         let rest = &self.text[from..];
         let start = super::find_start(rest);
-        // Prose may stand between games, but moves there have lost their tree to a stray bracket.
+        // Prose may stand between games. A move there means that a stray ) closed its game early.
         let between = &rest[..start.unwrap_or(rest.len())];
         if let Some(at) = [";B[", ";W["].iter().filter_map(|node| between.find(node)).min() {
             return Err((from + at, Fault::unexpected("( before a move", &rest[at..])));

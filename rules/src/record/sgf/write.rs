@@ -31,7 +31,7 @@ impl Record {
                     property(&mut text, TRAILING_PASSES, &passes.to_string());
                 }
                 if !fork.is_empty() {
-                    // The first child is the main line, so that place must be taken.
+                    // An empty first child keeps the variations from becoming the main line.
                     text.extend(["\n(;)", &fork]);
                 }
                 break;

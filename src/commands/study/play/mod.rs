@@ -1,17 +1,17 @@
 //! `kado play`.
 
-mod keep;
-mod order;
+mod game;
+mod input;
+mod save;
 mod session;
-mod table;
 
 use std::path::PathBuf;
 
 use anyhow::bail;
 use kado_rules::{Game, Side, Start};
 
+use self::game::TimedGame;
 use self::session::Session;
-use self::table::Table;
 use crate::common::position::PositionArgs;
 use crate::common::thinking::ThinkingArgs;
 use crate::common::{WrongCall, output};
@@ -61,18 +61,18 @@ enum StartCell {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let engine = self.thinking.engine()?;
-        let (mut record, path) = keep::open(&self.position, self.save.as_deref())?;
+        let (mut record, path) = save::open(&self.position, self.save.as_deref())?;
         self.choose_start(&mut record.game)?;
-        let path = path.map_or_else(|| keep::new_file(&record), Ok)?;
+        let path = path.map_or_else(|| save::new_file(&record), Ok)?;
         let kado = match self.side {
             Some(Typed::First) => Some(Side::Second),
             Some(Typed::Second) => Some(Side::First),
             Some(Typed::Both) => None,
-            None => Table::kado_in(&record).or(Some(!record.game.position().to_move())),
+            None => TimedGame::kado_in(&record).or(Some(!record.game.position().to_move())),
         };
         let increment = self.thinking.increment.unwrap_or_default();
-        let table = Table::new(record, kado, self.thinking.game_time, increment);
-        keep::save(&path, table.record())?;
+        let game = TimedGame::new(record, kado, self.thinking.game_time, increment);
+        save::write(&path, game.record())?;
 
         output::line(format_args!(
             "Type a move such as 56t2 or e8,d9,e9,f9,e10, or help.\n\
@@ -81,7 +81,7 @@ impl Args {
             shlex::try_quote(&path.to_string_lossy())?,
             if kado.is_none() { " --side both" } else { "" },
         ))?;
-        Session { table, engine, thinking: self.thinking, path }.run()
+        Session { game, engine, thinking: self.thinking, path }.run()
     }
 
     fn choose_start(&self, game: &mut Game) -> anyhow::Result<()> {

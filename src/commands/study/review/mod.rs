@@ -11,6 +11,7 @@ use indicatif::ProgressBar;
 use kado_engine::{Limits, Stop};
 
 use super::terminal;
+use crate::common::destination::Destination;
 use crate::common::position::PositionArgs;
 use crate::common::thinking::ThinkingArgs;
 use crate::common::{WrongCall, output};
@@ -65,10 +66,10 @@ impl Args {
             output::line(report::text(&record, &review))?;
         }
         if let Some(path) = &self.sgf {
-            output::save(path, &report::annotated(&record, &review).to_sgf())?;
+            Destination::open(path)?.save(report::annotated(&record, &review).to_sgf())?;
         }
         if let Some(path) = &self.html {
-            output::save(path, &page::page(&record, &review))?;
+            Destination::open(path)?.save(page::page(&record, &review))?;
         }
         Ok(())
     }

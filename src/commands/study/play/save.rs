@@ -9,7 +9,7 @@ use kado_rules::record::{self, Record};
 
 use crate::commands::study::terminal;
 use crate::common::WrongCall;
-use crate::common::output;
+use crate::common::destination::Destination;
 use crate::common::position::{PositionArgs, read_file};
 
 /// The record to play on from, and where to save it unless that takes a [`new_file`].
@@ -42,8 +42,8 @@ pub fn open(
     }
 }
 
-pub fn save(path: &Path, record: &Record) -> anyhow::Result<()> {
-    output::save(path, &text(path, record)?)
+pub fn write(path: &Path, record: &Record) -> anyhow::Result<()> {
+    Destination::open(path)?.save(text(path, record)?)
 }
 
 fn text(path: &Path, record: &Record) -> anyhow::Result<String> {
@@ -57,7 +57,7 @@ fn text(path: &Path, record: &Record) -> anyhow::Result<String> {
 /// Whether `kado play` saved the file, so that saving it again loses nothing.
 fn holds_exactly(path: &Path, record: &Record) -> bool {
     path.is_file()
-        && super::Table::kado_in(record).is_some()
+        && super::TimedGame::kado_in(record).is_some()
         && text(path, record)
             .is_ok_and(|text| read_file(path).is_ok_and(|bytes| bytes == text.as_bytes()))
 }

@@ -19,7 +19,7 @@ board            draw the board again
 quit             leave; the game is saved";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum Input {
     Play(Move),
     Pieces,
     Piece(Piece),
@@ -31,7 +31,7 @@ pub enum Order {
     Quit,
 }
 
-impl Order {
+impl Input {
     pub fn parse(line: &str) -> anyhow::Result<Self> {
         let line = line.to_ascii_lowercase();
         let words: Vec<&str> =
@@ -61,15 +61,15 @@ mod tests {
 
     #[test]
     fn a_move_reads_in_either_notation() {
-        let cross = Order::Play("56u0".parse().unwrap());
+        let cross = Input::Play("56u0".parse().unwrap());
         for text in ["56U0", "e8,d9,e9,f9,e10", "E8, d9 e9 f9  e10"] {
-            assert_eq!(Order::parse(text).unwrap(), cross, "{text}");
+            assert_eq!(Input::parse(text).unwrap(), cross, "{text}");
         }
     }
 
     #[test]
     fn a_slip_is_quoted() {
-        assert!(Order::parse("56z0").unwrap_err().to_string().contains("56z0"));
-        assert!(Order::parse("clock soon").is_err());
+        assert!(Input::parse("56z0").unwrap_err().to_string().contains("56z0"));
+        assert!(Input::parse("clock soon").is_err());
     }
 }

@@ -9,7 +9,7 @@ use kado_rules::{BySide, IllegalMove, Move, Position, Side};
 /// The name that marks Kado's side in a saved game.
 const KADO: &str = "Kado";
 
-pub struct Table {
+pub struct TimedGame {
     record: Record,
     /// Kado's side, if it plays.
     kado: Option<Side>,
@@ -20,7 +20,7 @@ pub struct Table {
     earlier: Vec<Option<BySide<Duration>>>,
 }
 
-impl Table {
+impl TimedGame {
     /// The side that Kado played in `record`.
     pub fn kado_in(record: &Record) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| record.player(side) == Some(KADO))
@@ -43,9 +43,9 @@ impl Table {
             seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or(game_time)
         };
         let clocks = left(Side::First).zip(left(Side::Second)).map(|pair| BySide(pair.into()));
-        let mut table = Self { record, kado, clocks: None, increment, earlier: Vec::new() };
-        table.set_clocks(clocks);
-        table
+        let mut game = Self { record, kado, clocks: None, increment, earlier: Vec::new() };
+        game.set_clocks(clocks);
+        game
     }
 
     pub const fn record(&self) -> &Record {
@@ -129,29 +129,30 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    fn after_two_moves() -> Table {
+    fn after_two_moves() -> TimedGame {
         let record = Record::new(Game::new(Rules::Gpcc, Start::TopLeft));
-        let mut table = Table::new(record, Some(Side::Second), Some(60 * SECOND), SECOND);
-        table.play("65u0".parse().unwrap(), 11 * SECOND).unwrap();
-        table.play("a9u0".parse().unwrap(), 21 * SECOND).unwrap();
-        table
+        let mut game = TimedGame::new(record, Some(Side::Second), Some(60 * SECOND), SECOND);
+        game.play("65u0".parse().unwrap(), 11 * SECOND).unwrap();
+        game.play("a9u0".parse().unwrap(), 21 * SECOND).unwrap();
+        game
     }
 
     #[test]
     fn a_mistake_costs_nothing() {
-        let mut table = after_two_moves();
-        assert!(table.play("11a0".parse().unwrap(), SECOND).is_err());
-        assert_eq!(table.clock_faces().unwrap(), "clock: first 0:50, second 0:40");
-        assert_eq!(table.undo(), "65u0".parse().ok());
-        assert_eq!(table.clock_faces().unwrap(), "clock: first 1:00, second 1:00");
-        assert_eq!(table.undo(), None);
+        let mut game = after_two_moves();
+        assert!(game.play("11a0".parse().unwrap(), SECOND).is_err());
+        assert_eq!(game.clock_faces().unwrap(), "clock: first 0:50, second 0:40");
+        assert_eq!(game.undo(), "65u0".parse().ok());
+        assert_eq!(game.clock_faces().unwrap(), "clock: first 1:00, second 1:00");
+        assert_eq!(game.undo(), None);
     }
 
     #[test]
     fn a_resumed_game_keeps_its_sides_and_clocks() {
         let saved = after_two_moves().record().clone();
-        let table = Table::new(saved.clone(), Table::kado_in(&saved), Some(60 * SECOND), SECOND);
-        assert_eq!(table.kado, Some(Side::Second));
-        assert_eq!(table.clock_faces().unwrap(), "clock: first 0:50, second 0:40");
+        let game =
+            TimedGame::new(saved.clone(), TimedGame::kado_in(&saved), Some(60 * SECOND), SECOND);
+        assert_eq!(game.kado, Some(Side::Second));
+        assert_eq!(game.clock_faces().unwrap(), "clock: first 0:50, second 0:40");
     }
 }
