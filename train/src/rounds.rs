@@ -8,18 +8,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kado_engine::Network;
-use kado_engine::network::file::Tensors;
+use kado_engine::network::layout::Widths;
+use kado_engine::network::tensors::Tensors;
 use kado_rules::Shard;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
+use rand::RngExt;
 
-use crate::duel::{Contestant, duel};
-use crate::folder::{Folder, TrainError};
-use crate::games::Turns;
-use crate::model::Model;
-use crate::parallel;
-use crate::self_play::Player;
+use crate::data::{Folder, RoundReport, TrainError};
+use crate::fit::{Model, Replay, Schedule};
+use crate::self_play::{Contestant, MoveLimit, Round, duel};
+use crate::stream;
 
 /// What to train.
 #[derive(Clone, Debug)]
@@ -27,11 +24,11 @@ pub struct Plan {
     /// The rounds in all. The last one fits for longer.
     pub rounds: u32,
     /// The games of a round.
-    pub games: usize,
+    pub games: u64,
     /// About how many evaluations a move of self-play takes.
     pub nodes: u64,
     /// The positions fitted in a round, for each new game.
-    pub samples_per_game: usize,
+    pub samples_per_game: u64,
     /// A gating match follows each round whose number this divides, and the last.
     pub gate_every: u32,
     /// The games of a gating match.
@@ -40,25 +37,10 @@ pub struct Plan {
     pub seed: u64,
     /// The network to start from, in place of random weights.
     pub start: Option<Tensors>,
-}
-
-/// A point on the learning curve.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RoundReport {
-    /// From 1.
-    pub round: u32,
-    /// The games played in this round.
-    pub games: usize,
-    /// The evaluation's mean squared error on those games, before it was fitted to them.
-    pub value_loss: f32,
-    /// The policy's cross-entropy, likewise.
-    pub policy_loss: f32,
-    /// The new network's score against the best so far, from 0 to 1, if they played.
-    pub gate_score: Option<f64>,
-    /// The round of the best network so far.
-    pub best_round: u32,
-    /// How long the round took.
-    pub seconds: f64,
+    /// No layer is narrower than these.
+    pub widths: Widths,
+    /// The bytes of games to hold at once.
+    pub memory: u64,
 }
 
 /// What a run is doing.
@@ -67,7 +49,6 @@ pub struct RoundReport {
 pub enum Event<'a> {
     Playing {
         round: u32,
-        games: usize,
     },
     GamePlayed,
     /// For another shard's games or network.
@@ -77,36 +58,29 @@ pub enum Event<'a> {
     Finished(&'a RoundReport),
 }
 
-/// The nodes a move of a gating match.
-const GATE_NODES: u64 = 500;
-/// The rounds whose games are too poor to keep for good.
+/// What a move of a gating match takes.
+const GATE_LIMIT: MoveLimit = MoveLimit::Nodes(500);
+/// From random weights, the rounds whose games are too poor to keep for good.
 const APPRENTICE_ROUNDS: u32 = 8;
-/// The positions that a round's losses are measured on.
-const TEST_SAMPLES: usize = 20_000;
+/// The fit forgets rounds that lie more games back than this.
+const REPLAY_GAMES: usize = 4_000_000;
+/// A trained network that is fitted at the full rate to fewer games than this forgets more than
+/// it learns.
+const FULL_RATE_GAMES: f32 = 1_000_000.0;
 
 /// A training run in a folder.
 #[derive(Debug)]
 pub struct Training {
     plan: Plan,
     shard: Shard,
-    threads: usize,
     folder: Folder,
-    /// The games of the latest rounds, and how many each of those rounds has.
-    replay: Vec<Turns>,
-    replay_rounds: Vec<(u32, usize)>,
 }
 
 impl Training {
     /// Begins the run in `folder`, or takes up the one that is there. Each shard plays its part
     /// of the games, and the first also fits.
-    pub fn open(
-        folder: &Path,
-        plan: Plan,
-        shard: Shard,
-        threads: usize,
-    ) -> Result<Self, TrainError> {
-        let folder = Folder::open(folder, shard)?;
-        Ok(Self { plan, shard, threads, folder, replay: Vec::new(), replay_rounds: Vec::new() })
+    pub fn open(folder: &Path, plan: Plan, shard: Shard) -> Result<Self, TrainError> {
+        Ok(Self { plan, shard, folder: Folder::open(folder, shard)? })
     }
 
     /// Where the best network is kept.
@@ -115,28 +89,24 @@ impl Training {
     }
 
     /// Runs the rounds that are left, and returns the whole learning curve.
-    pub fn run(&mut self, report: &(dyn Fn(Event) + Sync)) -> Result<Vec<RoundReport>, TrainError> {
+    pub fn run(&self, report: &(dyn Fn(Event) + Sync)) -> Result<Vec<RoundReport>, TrainError> {
+        let Plan { rounds, games, nodes, seed, widths, .. } = self.plan;
         let leads = self.shard.index() == 1;
-        if leads && !self.folder.has_network(0) {
-            let start = self
-                .plan
-                .start
-                .clone()
-                .unwrap_or_else(|| Model::random(&mut self.rng(0, 0)).tensors());
+        if leads && self.folder.network(0)?.is_none() {
+            let random = || Model::new(None, widths, &mut stream(seed, 0)).tensors();
+            let start = self.plan.start.clone().unwrap_or_else(random);
             self.folder.save_best(&start)?;
             self.folder.save_network(0, &start)?;
         }
         let mut curve = self.folder.curve()?;
-        for round in curve.len() as u32 + 1..=self.plan.rounds {
-            let began = Instant::now();
-            wait_for(report, || Ok(self.folder.has_network(round - 1).then_some(())))?;
-            let parent = self.folder.network(round - 1)?;
-            if !self.folder.has_games(round, self.shard) {
-                self.folder.save_games(round, self.shard, &self.play(round, &parent, report))?;
-            }
+        for number in curve.len() as u32 + 1..=rounds {
+            let (began, round) = (Instant::now(), Round { number, games, nodes, seed });
+            let parent = wait_for(report, || self.folder.network(number - 1))?;
+            report(Event::Playing { round: number });
+            let network = Arc::new(Network::from_tensors(&parent));
+            round.play(&network, &self.folder, self.shard, &|| report(Event::GamePlayed))?;
             if leads {
-                let best_round = curve.last().map_or(0, |last| last.best_round);
-                let finished = self.learn(round, &parent, best_round, report)?;
+                let finished = self.learn(round, &parent, &curve, report)?;
                 curve.push(RoundReport { seconds: began.elapsed().as_secs_f64(), ..finished });
                 self.folder.save_curve(&curve)?;
                 report(Event::Finished(&curve[curve.len() - 1]));
@@ -145,74 +115,46 @@ impl Training {
         Ok(curve)
     }
 
-    /// Stream 0 of a round is for fitting, and the others are its games'.
-    fn rng(&self, round: u32, stream: usize) -> ChaCha8Rng {
-        let mut rng = ChaCha8Rng::seed_from_u64(self.plan.seed);
-        rng.set_stream(u64::from(round) << 40 | stream as u64);
-        rng
-    }
-
-    fn play(&self, round: u32, network: &Tensors, report: &(dyn Fn(Event) + Sync)) -> Vec<Turns> {
-        let network = Arc::new(Network::from_tensors(network));
-        let [first, end] = [self.shard.index() - 1, self.shard.index()]
-            .map(|i| self.plan.games * i as usize / self.shard.count() as usize);
-        report(Event::Playing { round, games: end - first });
-        let player = || Player::new(&network, self.plan.nodes);
-        parallel::map(self.threads, end - first, player, |player, game| {
-            let turns = player.play(&mut self.rng(round, 1 + first + game));
-            report(Event::GamePlayed);
-            turns
-        })
-    }
-
     fn learn(
-        &mut self,
-        round: u32,
+        &self,
+        round: Round,
         parent: &Tensors,
-        best_round: u32,
-        report: &(dyn Fn(Event) + Sync),
+        curve: &[RoundReport],
+        report: &dyn Fn(Event),
     ) -> Result<RoundReport, TrainError> {
-        let games = self.refill_replay(round, report)?;
+        let (number, plan) = (round.number, &self.plan);
+        let mut files = wait_for(report, || self.folder.round_files(number))?;
         report(Event::Fitting);
-        let rng = &mut self.rng(round, 0);
-        let mut model = Model::from_tensors(parent, rng);
-        let losses = model.losses(
-            &self.replay[self.replay.len() - games..],
-            TEST_SAMPLES.min(30 * games),
-            rng,
-        );
-        // The last round goes over the whole replay buffer, from a high rate down to rest.
-        let (fitted, pace) = if round == self.plan.rounds {
-            (self.replay.len(), 1.0)
-        } else {
-            (games, 1.0 / (round as f32).cbrt())
-        };
-        model.fit(&self.replay, fitted * self.plan.samples_per_game, pace, rng);
-        let child = model.tensors();
-        self.folder.save_network(round, &child)?;
+        let rng = &mut stream(plan.seed, round.stream(0));
+        let mut model = Model::new(Some(parent), plan.widths, rng);
+        let losses = model.losses(&Replay::new(files.clone(), plan.memory)?, rng)?;
 
+        let mut replayed = losses.games;
+        for earlier in self.worth_replaying(curve) {
+            // Old games may have been deleted, or left on another machine.
+            if let Some(more) = self.folder.round_files(earlier.round)? {
+                files.extend(more);
+                replayed += earlier.games;
+            }
+        }
+        let schedule = self.schedule(number, losses.games, replayed);
+        model.fit(&Replay::new(files, plan.memory)?, schedule, rng, &mut |_| {})?;
+        let child = model.tensors();
+        self.folder.save_network(number, &child)?;
+
+        let mut best_round = curve.last().map_or(0, |last| last.best_round);
         let mut gate_score = None;
-        if round.is_multiple_of(self.plan.gate_every) || round == self.plan.rounds {
+        if number.is_multiple_of(plan.gate_every) || number == plan.rounds {
             report(Event::Gating);
-            let [new, best] = [&child, &self.folder.network(best_round)?]
-                .map(|tensors| Contestant::new(Arc::new(Network::from_tensors(tensors))));
-            gate_score = duel(
-                [&new, &best],
-                GATE_NODES,
-                self.plan.gate_games.div_ceil(2),
-                rng.random(),
-                self.threads,
-            )
-            .score();
+            let best = self.folder.network(best_round)?.map_or_else(|| self.folder.best(), Ok)?;
+            if *gate_score.insert(self.gate(&child, &best, rng.random())) > 0.5 {
+                self.folder.save_best(&child)?;
+                best_round = number;
+            }
         }
-        let won = gate_score.is_some_and(|score| score > 0.5);
-        if won {
-            self.folder.save_best(&child)?;
-        }
-        let best_round = if won { round } else { best_round };
         Ok(RoundReport {
-            round,
-            games,
+            round: number,
+            games: losses.games,
             value_loss: losses.value,
             policy_loss: losses.policy,
             gate_score,
@@ -221,23 +163,38 @@ impl Training {
         })
     }
 
-    /// Makes the replay buffer the later half of the rounds up to `round`, or all after the
-    /// [`APPRENTICE_ROUNDS`] if those are more. Returns how many games `round` has.
-    fn refill_replay(
-        &mut self,
-        round: u32,
-        report: &(dyn Fn(Event) + Sync),
-    ) -> Result<usize, TrainError> {
-        let oldest = (round / 2).min(APPRENTICE_ROUNDS) + 1;
-        let stale = self.replay_rounds.extract_if(.., |&mut (round, _)| round < oldest);
-        self.replay.drain(..stale.map(|(_, games)| games).sum::<usize>());
-        let next = self.replay_rounds.last().map_or(oldest, |&(round, _)| round + 1);
-        for round in next..=round {
-            let games = wait_for(report, || self.folder.games(round))?;
-            self.replay_rounds.push((round, games.len()));
-            self.replay.extend(games);
+    /// The finished rounds that the next fit learns from too, the latest first.
+    fn worth_replaying<'a>(
+        &self,
+        curve: &'a [RoundReport],
+    ) -> impl Iterator<Item = &'a RoundReport> {
+        let poor = if self.plan.start.is_some() { 0 } else { APPRENTICE_ROUNDS as usize };
+        let mut later_games = 0;
+        curve[curve.len().div_ceil(2).min(poor)..].iter().rev().take_while(move |round| {
+            later_games += round.games;
+            later_games <= REPLAY_GAMES
+        })
+    }
+
+    /// The last round goes over all the `replayed` games, from a high rate down to rest.
+    fn schedule(&self, round: u32, new: usize, replayed: usize) -> Schedule {
+        let is_last = round == self.plan.rounds;
+        let (games, mut pace) =
+            if is_last { (replayed, 1.0) } else { (new, 1.0 / (round as f32).cbrt()) };
+        if self.plan.start.is_some() {
+            pace *= (replayed as f32 / FULL_RATE_GAMES).min(1.0);
         }
-        Ok(self.replay_rounds.last().map_or(0, |&(_, games)| games))
+        Schedule { positions: games as u64 * self.plan.samples_per_game, pace }
+    }
+
+    /// The share of the points that `new` takes from `best`.
+    fn gate(&self, new: &Tensors, best: &Tensors, seed: u64) -> f64 {
+        let contestants =
+            [new, best].map(|it| Contestant::new(Arc::new(Network::from_tensors(it))));
+        let pairs =
+            duel(contestants.each_ref(), GATE_LIMIT, self.plan.gate_games.div_ceil(2), seed);
+        let halves: i32 = pairs.as_flattened().iter().map(|score| 1 + score.0.signum()).sum();
+        f64::from(halves) / (4 * pairs.len()) as f64
     }
 }
 

@@ -4,27 +4,34 @@
 
 use kado_rules::{CellSet, Piece};
 
-use crate::features::survey::{Area, Outlook, Survey};
-use crate::network::layout::Tensor;
+use super::survey::{Area, Outlook, Survey};
 
-/// The tables whose rows add up to a cell's three weights: for being covered, for sharing an edge
-/// with the new piece, and for touching it only at a corner.
-pub const CELL_TABLES: [Tensor; 9] = [
-    Tensor::policy("policy.cell.states", 8 * 256, 3),
-    Tensor::policy("policy.cell.place", 8 * 256, 3),
-    Tensor::policy("policy.cell.our_room", 16 * 256, 3),
-    Tensor::policy("policy.cell.our_cover", 16 * 256, 3),
-    Tensor::policy("policy.cell.their_room", 16 * 256, 3),
-    Tensor::policy("policy.cell.their_cover", 16 * 256, 3),
-    Tensor::policy("policy.cell.their_corners", 16 * 256, 3),
-    Tensor::policy("policy.cell.opening", 16 * 256, 3),
-    Tensor::policy("policy.cell.blocking", 16 * 256, 3),
+/// Weights that are looked up, a row at a time.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    /// The name of its tensor.
+    pub name: &'static str,
+    /// How many rows it has.
+    pub rows: usize,
+}
+
+/// The tables whose rows add up to a cell's weights.
+pub const CELL_TABLES: [Table; 9] = [
+    Table { name: "policy.cell.states", rows: 8 * 256 },
+    Table { name: "policy.cell.place", rows: 8 * 256 },
+    Table { name: "policy.cell.our_room", rows: 16 * 256 },
+    Table { name: "policy.cell.our_cover", rows: 16 * 256 },
+    Table { name: "policy.cell.their_room", rows: 16 * 256 },
+    Table { name: "policy.cell.their_cover", rows: 16 * 256 },
+    Table { name: "policy.cell.their_corners", rows: 16 * 256 },
+    Table { name: "policy.cell.opening", rows: 16 * 256 },
+    Table { name: "policy.cell.blocking", rows: 16 * 256 },
 ];
 
 /// The tables whose rows add up to a piece's weight.
-pub const PIECE_TABLES: [Tensor; 2] = [
-    Tensor::policy("policy.piece.turn", Piece::COUNT * Piece::COUNT, 1),
-    Tensor::policy("policy.piece.chances", 5 * 4 * 6 * 6 * 6, 1),
+pub const PIECE_TABLES: [Table; 2] = [
+    Table { name: "policy.piece.turn", rows: Piece::COUNT * Piece::COUNT },
+    Table { name: "policy.piece.chances", rows: 5 * 4 * 6 * 6 * 6 },
 ];
 
 /// For each of [`PIECE_TABLES`], the row for a piece in the mover's hand.

@@ -5,165 +5,230 @@
 use kado_rules::Piece;
 use kado_rules::simd::Kernel;
 
-use super::packing::{PACKING_QUADS, pack};
-use super::terrain::{FRONTIER_QUADS, RING_QUADS, SPACE_QUADS, TEXTURE_QUADS, Terrain};
-use crate::features::survey::{Area, Survey};
-use crate::network::layout::ACTIVATION_ONE;
+use super::packing::{self, pack};
+use super::scale::{CORNERS, INPUT_ONE, amplify, squash};
+use super::survey::{Area, Outlook, Survey};
+use super::terrain::{self, Terrain};
 
-/// For each piece: that it is in hand, and its legal, safe and later chances.
-pub const PIECES: usize = 2 * Piece::COUNT;
-/// One input for each number of pieces on the board.
-pub const PHASE: usize = (2 * Piece::COUNT + 1).div_ceil(4);
-/// The size of each area, and of the overlap of each of ours with each of theirs.
-pub const AREAS: usize = (2 + Area::COUNT) * Area::COUNT / 4;
-/// Each piece's private chances.
-pub const PRIVATE: usize = (2 * Piece::COUNT).div_ceil(4);
-/// See [`Terrain::rings`].
-pub const RINGS: usize = 2 * RING_QUADS;
-/// See [`Terrain::textures`].
-pub const TEXTURES: usize = 2 * TEXTURE_QUADS;
-/// See [`Terrain::frontiers`].
-pub const FRONTIERS: usize = 2 * FRONTIER_QUADS;
-/// See [`Terrain::spaces`].
-pub const SPACES: usize = 2 * SPACE_QUADS;
-/// See [`pack`].
-pub const PACKINGS: usize = 2 * PACKING_QUADS;
-/// The fours of the first groups, most of which are zero.
-pub const SPARSE: usize = PIECES + PHASE;
+/// Four inputs.
+pub type Quad = [u8; 4];
+
+/// Inputs that belong together, and whose weights are one tensor.
+#[derive(Clone, Copy, Debug)]
+pub struct Group {
+    /// The tensor's name.
+    pub name: &'static str,
+    /// How many fours it has.
+    pub quads: usize,
+    /// What its counts are multiplied by, so that small ones use the range too. The list repeats.
+    gains: &'static [Quad],
+}
+
+/// Lists the groups, each as `name: size, gains, the method of `View` that fills it`.
+macro_rules! groups {
+    ($($name:literal: $quads:expr, $gains:expr, $fill:ident;)+) => {
+        /// The groups, in the order of the inputs. A new one goes last.
+        pub const GROUPS: [Group; [$($name),+].len()] =
+            [$(Group { name: concat!("value.input.", $name), quads: $quads, gains: $gains }),+];
+
+        impl<K: Kernel> View<'_, K> {
+            /// Fills as many groups as `quads` has room for.
+            #[inline(always)]
+            fn fill(&self, mut quads: &mut [Quad]) -> Option<()> {
+                $(self.$fill(quads.split_off_mut(..$quads)?);)+
+                Some(())
+            }
+        }
+    };
+}
+
+groups! {
+    "pieces": 2 * Piece::COUNT, PLAIN, pieces;
+    "phase": (2 * Piece::COUNT + 1).div_ceil(4), PLAIN, phase;
+    "zones": AREA_GAINS.len(), &AREA_GAINS, areas;
+    "private": (2 * Piece::COUNT).div_ceil(4), PLAIN, private;
+    "rings": 2 * terrain::RING_GAINS.len(), &terrain::RING_GAINS, rings;
+    "textures": 2 * terrain::TEXTURE_GAINS.len(), &terrain::TEXTURE_GAINS, textures;
+    "frontiers": 2 * terrain::FRONTIER_GAINS.len(), &terrain::FRONTIER_GAINS, frontiers;
+    "spaces": 2 * terrain::SPACE_GAINS.len(), &terrain::SPACE_GAINS, spaces;
+    "packings": 2 * packing::GAINS.len(), &packing::GAINS, packings;
+}
+
+/// The first groups, most of whose fours are zero.
+pub const SPARSE_GROUPS: usize = 2;
+/// The fours of those groups.
+pub const SPARSE: usize = quads_before(SPARSE_GROUPS);
 /// The fours of all groups.
-pub const QUADS: usize =
-    SPARSE + AREAS + PRIVATE + RINGS + TEXTURES + FRONTIERS + SPACES + PACKINGS;
+pub const QUADS: usize = quads_before(GROUPS.len());
 
-/// With fewer pieces on the board, a packing tells nothing new and takes long.
-const PACKINGS_FROM: usize = 14;
+const fn quads_before(group: usize) -> usize {
+    if group == 0 { 0 } else { quads_before(group - 1) + GROUPS[group - 1].quads }
+}
 
-/// `n / (n + 4)`: a piece's first few chances matter most.
-pub(super) const SQUASHED: [u8; 256] = {
-    let mut table = [0; 256];
-    let mut n = 0;
-    while n < table.len() {
-        table[n] = (127 * n / (n + 4)) as u8;
-        n += 1;
-    }
-    table
-};
+const PLAIN: &[Quad] = &[[1; 4]];
 
-/// For each four, what its counts are multiplied by, so that small ones use the range too.
-const GAINS: [[u8; 4]; QUADS] = {
-    const CORNERS: u8 = 6;
-    let mut gains = [[1; 4]; QUADS];
-    let mut i = 0;
-    while i < AREAS {
-        if i % 2 == 0 {
-            gains[SPARSE + i] = [CORNERS, CORNERS, 1, 1];
+/// The first two areas, of the eight in each pair of fours, are corners.
+const AREA_GAINS: [Quad; (2 + Area::COUNT) * 2] = {
+    let mut gains = [[1; 4]; (2 + Area::COUNT) * 2];
+    let mut pair = 0;
+    while pair < 2 + Area::COUNT {
+        gains[2 * pair] = [CORNERS, CORNERS, 1, 1];
+        if pair == 2 + Area::BigCorners as usize || pair == 2 + Area::Corners as usize {
+            (gains[2 * pair], gains[2 * pair + 1]) = ([CORNERS; 4], [CORNERS; 4]);
         }
-        if i / 2 == 2 + Area::BigCorners as usize || i / 2 == 2 + Area::Corners as usize {
-            gains[SPARSE + i] = [CORNERS; 4];
-        }
-        i += 1;
-    }
-    let rings = SPARSE + AREAS + PRIVATE;
-    let (textures, frontiers) = (rings + RINGS, rings + RINGS + TEXTURES);
-    let (spaces, packings) = (frontiers + FRONTIERS, QUADS - PACKINGS);
-    i = rings;
-    while i < QUADS {
-        gains[i] = if i < textures {
-            if (i - rings).is_multiple_of(RING_QUADS) { [2 * CORNERS; 4] } else { [2; 4] }
-        } else if i < frontiers {
-            [1, 1, CORNERS, CORNERS]
-        } else if i < spaces {
-            [[1, 2, 1, 2, 2, 1, 3, 3, 3, 1][(i - frontiers) % FRONTIER_QUADS]; 4]
-        } else if i < packings {
-            [[1, 1, 2, 3][(i - spaces) % SPACE_QUADS]; 4]
-        } else {
-            [[4, 12, 16, 16], [12, 4, 3, 64]][(i - packings) % PACKING_QUADS]
-        };
-        i += 1;
+        pair += 1;
     }
     gains
 };
+
+const GAINS: [Quad; QUADS] = {
+    let mut gains = [[0; 4]; QUADS];
+    let (mut quad, mut group) = (0, 0);
+    while quad < QUADS {
+        if quad == quads_before(group + 1) {
+            group += 1;
+        }
+        let pattern = GROUPS[group].gains;
+        gains[quad] = pattern[(quad - quads_before(group)) % pattern.len()];
+        quad += 1;
+    }
+    gains
+};
+
+/// With fewer pieces on the board, a packing tells nothing new and takes long.
+const PACKINGS_FROM: usize = 14;
 
 /// The inputs for one position.
 #[derive(Clone, Debug)]
 pub struct Inputs {
     /// The values, in fours.
-    pub quads: [[u8; 4]; QUADS],
+    pub quads: [Quad; QUADS],
     /// A bit for each of the first [`SPARSE`] fours that is not zero.
     pub used: u64,
 }
 
 impl Inputs {
-    /// The inputs for the surveyed position.
+    /// The inputs for the surveyed position. Groups beyond the first `wanted` fours are zero.
     #[inline(always)]
-    pub fn of<K: Kernel>(kernel: K, survey: &Survey) -> Self {
-        let sides = [&survey.ours, &survey.theirs];
-        let mut quads = [[0; 4]; QUADS];
-        let (pieces, rest) = quads.split_at_mut(PIECES);
-        let (phase, rest) = rest.split_at_mut(PHASE);
-        let (areas, rest) = rest.split_at_mut(AREAS);
-        let (private, rest) = rest.split_at_mut(PRIVATE);
-        let (rings, rest) = rest.split_at_mut(RINGS);
-        let (textures, rest) = rest.split_at_mut(TEXTURES);
-        let (frontiers, rest) = rest.split_at_mut(FRONTIERS);
-        let (spaces, packings) = rest.split_at_mut(SPACES);
-        let placed = survey.pieces_placed();
-        phase.as_flattened_mut()[placed] = ACTIVATION_ONE as u8;
+    pub fn of<K: Kernel>(kernel: K, survey: &Survey, wanted: usize) -> Self {
+        let Survey { ours, theirs } = survey;
+        let in_hand = u64::from(ours.hand.bits()) | u64::from(theirs.hand.bits()) << Piece::COUNT;
+        let used = in_hand | 1 << (2 * Piece::COUNT + survey.pieces_placed() / 4);
+        let mut inputs = Self { quads: [[0; 4]; QUADS], used };
+        kernel.outlined(
+            #[inline(always)]
+            || {
+                let terrains =
+                    [Terrain::new(kernel, ours, theirs), Terrain::new(kernel, theirs, ours)];
+                View { kernel, survey, terrains }.fill(&mut inputs.quads[..wanted]);
+                amplify(&mut inputs.quads[SPARSE..], &GAINS[SPARSE..]);
+            },
+        );
+        inputs
+    }
+}
 
-        let terrains =
-            [Terrain::new(kernel, sides[0], sides[1]), Terrain::new(kernel, sides[1], sides[0])];
-        for (i, side) in sides.into_iter().enumerate() {
-            for piece in side.hand {
-                let (slot, chances) =
-                    (i * Piece::COUNT + piece.index(), side.chances[piece.index()]);
-                let squash = |count: u8| SQUASHED[usize::from(count)];
-                pieces[slot] = [
-                    ACTIVATION_ONE as u8,
-                    squash(chances.legal),
-                    squash(chances.safe),
-                    squash(chances.later),
-                ];
-                private.as_flattened_mut()[slot] = squash(chances.private);
-            }
-            terrains[i].rings(&mut rings[i * RING_QUADS..]);
-            terrains[i].textures(&mut textures[i * TEXTURE_QUADS..]);
-            terrains[i].frontiers(&terrains[1 - i], &mut frontiers[i * FRONTIER_QUADS..]);
-            terrains[i].spaces(&terrains[1 - i], &mut spaces[i * SPACE_QUADS..]);
-            if placed >= PACKINGS_FROM {
-                packings.as_chunks_mut().0[i] = pack(kernel, side, sides[1 - i].area(Area::Cover));
+/// What the groups are filled from.
+struct View<'a, K: Kernel> {
+    kernel: K,
+    survey: &'a Survey,
+    terrains: [Terrain<'a, K>; 2],
+}
+
+/// The two sides' halves of a group.
+#[inline(always)]
+fn halves(quads: &mut [Quad]) -> impl Iterator<Item = (usize, &mut [Quad])> {
+    quads.chunks_exact_mut(quads.len() / 2).enumerate()
+}
+
+impl<K: Kernel> View<'_, K> {
+    #[inline(always)]
+    fn outlook(&self, side: usize) -> &Outlook {
+        [&self.survey.ours, &self.survey.theirs][side]
+    }
+
+    /// For each piece: that it is in hand, and its legal, safe and later chances.
+    #[inline(always)]
+    fn pieces(&self, quads: &mut [Quad]) {
+        for (side, quads) in halves(quads) {
+            for piece in self.outlook(side).hand {
+                let it = self.outlook(side).chances[piece.index()];
+                quads[piece.index()] =
+                    [INPUT_ONE, squash(it.legal), squash(it.safe), squash(it.later)];
             }
         }
-        count_areas(kernel, survey, areas);
-
-        amplify(&mut quads[SPARSE..], &GAINS[SPARSE..]);
-        let in_hand =
-            u64::from(sides[0].hand.bits()) | u64::from(sides[1].hand.bits()) << Piece::COUNT;
-        Self { quads, used: in_hand | 1 << (PIECES + placed / 4) }
     }
-}
 
-/// Multiplies each count by its gain, up to the largest input.
-#[inline(always)]
-pub(super) fn amplify(quads: &mut [[u8; 4]], gains: &[[u8; 4]]) {
-    for (input, gain) in quads.as_flattened_mut().iter_mut().zip(gains.as_flattened()) {
-        *input = (u16::from(*input) * u16::from(*gain)).min(127) as u8;
+    /// One input for each number of pieces on the board.
+    #[inline(always)]
+    fn phase(&self, quads: &mut [Quad]) {
+        quads.as_flattened_mut()[self.survey.pieces_placed()] = INPUT_ONE;
     }
-}
 
-/// Our areas' sizes, their areas' sizes, and then each of ours within each of theirs.
-#[inline(always)]
-fn count_areas<K: Kernel>(kernel: K, survey: &Survey, quads: &mut [[u8; 4]]) {
-    let (ours, _) = survey.ours.areas.as_chunks::<4>();
-    let (theirs, _) = survey.theirs.areas.as_chunks::<4>();
-    for half in 0..2 {
-        let [a, b, c, d] = ours[half];
-        quads[half] =
-            kernel.counts([kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)]);
-        let [a, b, c, d] = theirs[half];
-        let [a, b, c, d] = [kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)];
-        quads[2 + half] = kernel.counts([a, b, c, d]);
-        for (i, &area) in survey.ours.areas.iter().enumerate() {
-            let area = kernel.load(area);
-            quads[4 + 2 * i + half] = kernel.counts([area & a, area & b, area & c, area & d]);
+    /// Our areas' sizes, their areas' sizes, and then each of ours within each of theirs.
+    #[inline(always)]
+    fn areas(&self, quads: &mut [Quad]) {
+        let (kernel, Survey { ours, theirs }) = (self.kernel, self.survey);
+        for half in 0..2 {
+            let [a, b, c, d] = ours.areas.as_chunks().0[half];
+            quads[half] =
+                kernel.counts([kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)]);
+            let [a, b, c, d] = theirs.areas.as_chunks().0[half];
+            let [a, b, c, d] = [kernel.load(a), kernel.load(b), kernel.load(c), kernel.load(d)];
+            quads[2 + half] = kernel.counts([a, b, c, d]);
+            for (i, &area) in ours.areas.iter().enumerate() {
+                let area = kernel.load(area);
+                quads[4 + 2 * i + half] = kernel.counts([area & a, area & b, area & c, area & d]);
+            }
+        }
+    }
+
+    /// Each piece's private chances.
+    #[inline(always)]
+    fn private(&self, quads: &mut [Quad]) {
+        for side in 0..2 {
+            for piece in self.outlook(side).hand {
+                quads.as_flattened_mut()[side * Piece::COUNT + piece.index()] =
+                    squash(self.outlook(side).chances[piece.index()].private);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rings(&self, quads: &mut [Quad]) {
+        for (side, quads) in halves(quads) {
+            self.terrains[side].rings(quads);
+        }
+    }
+
+    #[inline(always)]
+    fn textures(&self, quads: &mut [Quad]) {
+        for (side, quads) in halves(quads) {
+            self.terrains[side].textures(quads);
+        }
+    }
+
+    #[inline(always)]
+    fn frontiers(&self, quads: &mut [Quad]) {
+        for (side, quads) in halves(quads) {
+            self.terrains[side].frontiers(&self.terrains[1 - side], quads);
+        }
+    }
+
+    #[inline(always)]
+    fn spaces(&self, quads: &mut [Quad]) {
+        for (side, quads) in halves(quads) {
+            self.terrains[side].spaces(&self.terrains[1 - side], quads);
+        }
+    }
+
+    #[inline(always)]
+    fn packings(&self, quads: &mut [Quad]) {
+        if self.survey.pieces_placed() >= PACKINGS_FROM {
+            for (side, quads) in halves(quads) {
+                let their_cover = self.outlook(1 - side).area(Area::Cover);
+                quads.copy_from_slice(&pack(self.kernel, self.outlook(side), their_cover));
+            }
         }
     }
 }

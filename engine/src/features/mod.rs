@@ -5,5 +5,8 @@ pub(crate) mod flood;
 pub mod inputs;
 pub mod move_features;
 mod packing;
+mod scale;
 pub mod survey;
 mod terrain;
+
+pub use scale::INPUT_ONE;

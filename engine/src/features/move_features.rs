@@ -4,10 +4,10 @@
 use kado_rules::Placement;
 use kado_rules::simd::{Kernel, Plane};
 
-use super::inputs::{SQUASHED, amplify};
+use super::flood::{in_threes, spread};
 use super::packing::Ground;
-use crate::features::flood::{in_threes, spread};
-use crate::features::survey::{Area, Outlook, Survey};
+use super::scale::{amplify, squash};
+use super::survey::{Area, Outlook, Survey};
 
 /// The fours of inputs for one placement.
 pub const QUADS: usize = GAINS.len();
@@ -98,8 +98,7 @@ impl<'a, K: Kernel> Before<'a, K> {
             let (piece, gap) = (placement.piece(), *most.get_or_insert(logit) - logit);
             let chances = survey.ours.chances[piece.index()];
             features[0] = [(gap / 4) as u8, survey.pieces_placed() as u8, piece.size(), rank as u8];
-            features[1] = [chances.legal, chances.safe, chances.later, chances.private]
-                .map(|count| SQUASHED[usize::from(count)]);
+            features[1] = [chances.legal, chances.safe, chances.later, chances.private].map(squash);
             features[2] = sizes;
             features[3..].copy_from_slice(&self.changes(kernel.load(placement.cells())));
             amplify(features, &GAINS);

@@ -6,22 +6,18 @@ use kado_rules::simd::{Kernel, Plane};
 use kado_rules::stencil::{Stencil, each_shape, largest_piece};
 use kado_rules::{CellSet, Hand, Placement};
 
-use crate::features::flood::spread;
-use crate::features::survey::{Area, Outlook};
+use super::flood::spread;
+use super::survey::{Area, Outlook};
 
-/// How many fours [`pack`] gives.
-pub const PACKING_QUADS: usize = 2;
+/// The gains of what [`pack`] gives.
+pub const GAINS: [[u8; 4]; 2] = [[4, 12, 16, 16], [12, 4, 3, 64]];
 
 /// Places the side's largest piece that fits, again and again, clear of `their_cover`.
 ///
 /// Gives the squares and the pieces placed, and how many of those have five squares and four. Then
 /// the corners that are left, the cells one and three steps from them, and a 1 for having packed.
 #[inline(always)]
-pub fn pack<K: Kernel>(
-    kernel: K,
-    side: &Outlook,
-    their_cover: CellSet,
-) -> [[u8; 4]; PACKING_QUADS] {
+pub fn pack<K: Kernel>(kernel: K, side: &Outlook, their_cover: CellSet) -> [[u8; 4]; GAINS.len()] {
     kernel.outlined(
         #[inline(always)]
         || {

@@ -5,7 +5,7 @@ use kado_rules::simd::{Kernel, Plane};
 use kado_rules::stencil::{Cover, Stencil, each_piece, each_shape};
 use kado_rules::{CellSet, Hand, Piece, Position};
 
-use crate::features::flood::spread;
+use super::flood::spread;
 
 /// A kind of cell, from one side's point of view. `BigCover` to `Room` each hold the one before.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,13 @@
-//! The sets of cells that the evaluation counts, beyond the areas of a [`Survey`](crate::features::survey::Survey).
+//! The sets of cells that the evaluation counts, beyond the areas of a [`Survey`](super::survey::Survey).
 //!
 //! Each function gives one side's share of one group of inputs, as fours of planes.
 
 use kado_rules::simd::{Kernel, Plane};
 use kado_rules::{Cell, CellSet};
 
-use crate::features::flood::{in_fours, in_threes, spread};
-use crate::features::survey::{Area, Outlook};
+use super::flood::{in_fours, in_threes, spread};
+use super::scale::CORNERS;
+use super::survey::{Area, Outlook};
 
 /// The cells by distance from the edge of the board: 0, 1, 2 or 3, and more.
 const RINGS: [CellSet; 4] = {
@@ -23,11 +24,22 @@ const RINGS: [CellSet; 4] = {
     rings
 };
 
-/// How many fours each of a [`Terrain`]'s groups has.
-pub const RING_QUADS: usize = 8;
-pub const TEXTURE_QUADS: usize = 6;
-pub const FRONTIER_QUADS: usize = 10;
-pub const SPACE_QUADS: usize = 4;
+/// The gains of one side's share of each group, which has as many fours.
+pub const RING_GAINS: [[u8; 4]; 8] = alike([2 * CORNERS, 2, 2, 2, 2, 2, 2, 2]);
+pub const TEXTURE_GAINS: [[u8; 4]; 6] = [[1, 1, CORNERS, CORNERS]; 6];
+pub const FRONTIER_GAINS: [[u8; 4]; 10] = alike([1, 2, 1, 2, 2, 1, 3, 3, 3, 1]);
+pub const SPACE_GAINS: [[u8; 4]; 4] = alike([1, 1, 2, 3]);
+
+/// The same gain for all the inputs of each four.
+const fn alike<const N: usize>(gains: [u8; N]) -> [[u8; 4]; N] {
+    let mut quads = [[0; 4]; N];
+    let mut i = 0;
+    while i < N {
+        quads[i] = [gains[i]; 4];
+        i += 1;
+    }
+    quads
+}
 
 /// One side's view of the board.
 #[derive(Clone, Copy)]
@@ -77,7 +89,7 @@ impl<'a, K: Kernel> Terrain<'a, K> {
     /// Where things are: how much of each plane lies in each ring.
     #[inline(always)]
     pub fn rings(&self, quads: &mut [[u8; 4]]) {
-        let planes: [_; RING_QUADS] = [
+        let planes: [_; RING_GAINS.len()] = [
             self.ours(Area::Corners),
             self.ours(Area::Cover),
             self.ours(Area::Room),
@@ -98,7 +110,7 @@ impl<'a, K: Kernel> Terrain<'a, K> {
     /// across and along, the places where it joins only diagonally, and its lone cells.
     #[inline(always)]
     pub fn textures(&self, quads: &mut [[u8; 4]]) {
-        let planes: [_; TEXTURE_QUADS] = [
+        let planes: [_; TEXTURE_GAINS.len()] = [
             self.ours(Area::Cover),
             self.ours(Area::Room),
             self.ours(Area::Private),
@@ -151,7 +163,7 @@ impl<'a, K: Kernel> Terrain<'a, K> {
 
         let masks =
             [self.theirs(Area::Corners), self.theirs(Area::Far), opponent.secure, opponent.claimed];
-        quads[FRONTIER_QUADS - 1] = self.overlaps(self.secure, masks);
+        quads[FRONTIER_GAINS.len() - 1] = self.overlaps(self.secure, masks);
     }
 
     /// Where there is space for a real piece: the areas without their small pockets, and the cells

@@ -5,90 +5,95 @@ use kado_rules::simd::Kernel;
 use super::layout::{ACTIVATION_ONE, WEIGHT_ONE};
 
 /// The weights from four inputs to sixteen units: one cache line, and one step of a kernel.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Tile([[i8; 4]; 16]);
+pub struct Tile(pub [[i8; 4]; 16]);
 
 /// A unit's sum of 2, where it saturates.
 const SUM_OF_TWO: i32 = 2 * ACTIVATION_ONE * WEIGHT_ONE;
 
-/// A layer of `16 * TILES` units, worked out `BLOCK` tiles at a time so that the sums stay in registers.
-pub struct Layer<const TILES: usize, const BLOCK: usize> {
-    /// By block, and then by four inputs.
-    blocks: Vec<Vec<[Tile; BLOCK]>>,
+/// The units that are worked out together, so that their sums stay in registers.
+struct Block<const TILES: usize> {
     bias: [[i32; 16]; TILES],
-    /// A unit gives half its sum times the greater of its sum and this: 0 squares it, and 2 keeps it.
-    least_factor: i32,
+    /// One for every four inputs.
+    rows: Vec<[Tile; TILES]>,
 }
 
-impl<const TILES: usize, const BLOCK: usize> Layer<TILES, BLOCK> {
-    /// A layer whose units give their sums, held between 0 and 2, or half their squares.
-    pub fn new(weights: &[i16], bias: &[i16], squared: bool) -> Self {
-        let units = 16 * TILES;
-        let tile = |rows: &[i16], tile: usize| {
+/// A layer whose width is a multiple of `16 * TILES` units.
+pub struct Layer<const TILES: usize> {
+    blocks: Vec<Block<TILES>>,
+    squared: bool,
+}
+
+impl<const TILES: usize> Layer<TILES> {
+    /// A layer of `units`, from its weights and its biases, each row by row.
+    pub fn new(units: usize, weights: &[i16], bias: &[i16], squared: bool) -> Self {
+        let tile = |rows: &[i16], first: usize| {
             Tile(std::array::from_fn(|unit| {
-                std::array::from_fn(|input| rows[input * units + 16 * tile + unit] as i8)
+                std::array::from_fn(|input| rows[input * units + first + unit] as i8)
             }))
         };
-        let block = |first: usize| {
-            weights
+        let bias = |unit: usize| bias.chunks(units).map(|row| i32::from(row[unit])).sum();
+        let block = |first: usize| Block {
+            bias: std::array::from_fn(|i| std::array::from_fn(|unit| bias(first + 16 * i + unit))),
+            rows: weights
                 .chunks(4 * units)
-                .map(|rows| std::array::from_fn(|i| tile(rows, first + i)))
-                .collect()
+                .map(|rows| std::array::from_fn(|i| tile(rows, first + 16 * i)))
+                .collect(),
         };
-        Self {
-            blocks: (0..TILES).step_by(BLOCK).map(block).collect(),
-            bias: std::array::from_fn(|tile| {
-                std::array::from_fn(|unit| {
-                    bias.chunks(units).map(|row| i32::from(row[16 * tile + unit])).sum()
-                })
-            }),
-            least_factor: if squared { 0 } else { SUM_OF_TWO },
-        }
+        Self { blocks: (0..units).step_by(16 * TILES).map(block).collect(), squared }
     }
 
-    /// The activations for the fours of `inputs` that `chosen` has a bit for, and those from `rest` on.
+    /// The activations, at the start of `scratch`, for the fours of `inputs` that `chosen` has a
+    /// bit for, and all those from `rest` on.
     #[inline(always)]
-    pub fn forward<K: Kernel>(
+    pub fn forward<'a, K: Kernel>(
         &self,
         kernel: K,
         inputs: &[[u8; 4]],
-        chosen: u64,
-        rest: usize,
-    ) -> [[u8; 16]; TILES] {
-        let mut all_sums = self.bias;
-        for (block, stored) in self.blocks.iter().zip(all_sums.as_chunks_mut::<BLOCK>().0) {
-            let mut sums = *stored;
+        (chosen, rest): (u64, usize),
+        scratch: &'a mut [u8],
+    ) -> &'a [u8] {
+        let activations = &mut scratch[..16 * TILES * self.blocks.len()];
+        for (block, activations) in self.blocks.iter().zip(activations.chunks_exact_mut(16 * TILES))
+        {
+            let mut sums = block.bias;
             let mut unread = chosen;
             while unread != 0 {
                 let quad = unread.trailing_zeros() as usize;
                 unread &= unread - 1;
-                add_row(kernel, &mut sums, inputs[quad], &block[quad]);
+                add_row(kernel, &mut sums, inputs[quad], &block.rows[quad]);
             }
-            for (&quad, row) in inputs[rest..].iter().zip(&block[rest..]) {
+            for (&quad, row) in inputs[rest..].iter().zip(&block.rows[rest..]) {
                 add_row(kernel, &mut sums, quad, row);
             }
-            *stored = sums;
-        }
-        let sums = all_sums;
-        let mut activations = [[0; 16]; TILES];
-        for (activation, sum) in activations.as_flattened_mut().iter_mut().zip(sums.as_flattened())
-        {
-            let sum = (*sum).clamp(0, 127 * WEIGHT_ONE);
-            let product = sum * sum.max(self.least_factor);
-            *activation = ((product + SUM_OF_TWO * WEIGHT_ONE / 2)
-                >> (SUM_OF_TWO * WEIGHT_ONE).ilog2()) as u8;
+            for (activation, &sum) in activations.iter_mut().zip(sums.as_flattened()) {
+                *activation = activate(sum, self.squared);
+            }
         }
         activations
     }
 }
 
+/// For [`Layer::forward`]: every input counts.
+pub const DENSE: (u64, usize) = (0, 0);
+
+/// What a unit gives: its sum, held between 0 and 2, or half the square of that.
 #[inline(always)]
-fn add_row<K: Kernel, const BLOCK: usize>(
+pub fn activate(sum: i32, squared: bool) -> u8 {
+    const DIVISOR: i32 = SUM_OF_TWO * WEIGHT_ONE;
+    let sum = sum.clamp(0, 127 * WEIGHT_ONE);
+    let factor = sum.max(if squared { 0 } else { SUM_OF_TWO });
+    ((sum * factor + DIVISOR / 2) >> DIVISOR.ilog2()) as u8
+}
+
+/// Adds what four inputs give to the sums of a row of tiles.
+#[inline(always)]
+pub fn add_row<K: Kernel, const TILES: usize>(
     kernel: K,
-    sums: &mut [[i32; 16]; BLOCK],
+    sums: &mut [[i32; 16]; TILES],
     inputs: [u8; 4],
-    row: &[Tile; BLOCK],
+    row: &[Tile; TILES],
 ) {
     for (sums, tile) in sums.iter_mut().zip(row) {
         kernel.add_dots(sums, inputs, &tile.0);
@@ -97,10 +102,14 @@ fn add_row<K: Kernel, const BLOCK: usize>(
 
 /// The sum of `activations` times `weights`.
 #[inline(always)]
-pub fn weighted_sum<const TILES: usize>(activations: &[[u8; 16]; TILES], weights: &[i16]) -> i32 {
-    let mut sum = 0;
-    for (&activation, &weight) in activations.as_flattened().iter().zip(weights) {
-        sum += i32::from(activation) * i32::from(weight);
+pub fn weighted_sum(activations: &[u8], weights: &[i16]) -> i32 {
+    let mut sums = [0; 16];
+    for (activations, weights) in
+        activations.as_chunks::<16>().0.iter().zip(weights.as_chunks::<16>().0)
+    {
+        for i in 0..16 {
+            sums[i] += i32::from(activations[i]) * i32::from(weights[i]);
+        }
     }
-    sum
+    sums.into_iter().sum()
 }

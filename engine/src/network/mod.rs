@@ -2,25 +2,30 @@
 
 pub(crate) mod evaluator;
 pub mod file;
-mod layer;
+pub mod layer;
 pub mod layout;
 pub mod logit;
 pub mod policy;
 mod policy_cache;
 pub mod ranking;
+pub mod tensors;
 pub mod value;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use file::{NetworkError, Tensors};
+use file::NetworkError;
 use policy::Policy;
+use tensors::Tensors;
 use value::Value;
 
 /// The weights that the search evaluates positions and orders moves with.
 pub struct Network {
     pub(crate) value: Value,
     pub(crate) policy: Policy,
+    /// The search's constants that were tuned for it, by name.
+    pub(crate) constants: BTreeMap<String, i16>,
 }
 
 impl Network {
@@ -46,7 +51,11 @@ impl Network {
 
     #[doc(hidden)]
     pub fn from_tensors(tensors: &Tensors) -> Self {
-        Self { value: Value::new(tensors), policy: Policy::new(tensors) }
+        Self {
+            value: Value::new(tensors),
+            policy: Policy::new(tensors),
+            constants: tensors.constants.clone(),
+        }
     }
 }
 

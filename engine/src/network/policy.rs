@@ -1,20 +1,20 @@
 //! The policy: how promising each placement looks, at a few additions a placement.
 //!
 //! Each cell has a weight for each role that it can have next to a new piece. A placement's logit
-//! is the sum over its [`Footprint`], plus a weight for the piece. The leading placements then get a
+//! is the sum over its [`Footprint`], plus a weight for the piece. The top moves then get a
 //! second look, by a small network that sees what each does to the board as a whole.
 
 use kado_rules::shape::Shape;
 use kado_rules::simd::{Kernel, Plane};
 use kado_rules::stencil::{each_piece, each_shape};
-use kado_rules::{CellSet, Hand, Piece, Placement};
+use kado_rules::{CellSet, Hand, Piece};
 use seq_macro::seq;
 
-use super::file::Tensors;
-use super::layer::{Layer, weighted_sum};
-use super::layout::{self, ACTIVATION_ONE, OUTPUT_ONE, SECOND_LOOK};
+use super::layer::{DENSE, Layer, weighted_sum};
+use super::layout::{self, ACTIVATION_ONE, OUTPUT_ONE, Widths};
 use super::logit::Logit;
 use super::ranking::{Ranking, TOP_MOVES};
+use super::tensors::Tensors;
 use crate::features::cell_features::{CELL_TABLES, CellRows, PIECE_TABLES, cell_rows, piece_rows};
 use crate::features::move_features::{self, Before};
 use crate::features::survey::{Area, Outlook, Survey};
@@ -63,9 +63,10 @@ const FOOTPRINTS: &[Footprint; Shape::COUNT] = &{
     all
 };
 
+#[cfg(feature = "train")]
 impl Footprint {
     /// The slots of `placement`.
-    pub fn slots(placement: Placement) -> impl Iterator<Item = usize> {
+    pub fn slots(placement: kado_rules::Placement) -> impl Iterator<Item = usize> {
         let print = &FOOTPRINTS[placement.shape().index()];
         print.slots[..print.len]
             .iter()
@@ -83,8 +84,8 @@ pub fn cells_in_play<K: Kernel>(kernel: K, ours: &Outlook) -> CellSet {
 pub struct Policy {
     cells: Box<[[[i16; 4]; CELL_ROWS]; CELL_TABLES.len()]>,
     pieces: [Vec<i16>; PIECE_TABLES.len()],
-    look: Layer<{ SECOND_LOOK / 16 }, 2>,
-    look_output: [i16; SECOND_LOOK],
+    look: Layer<2>,
+    look_output: Vec<i16>,
 }
 
 /// No cell table has more rows.
@@ -93,20 +94,21 @@ const CELL_ROWS: usize = 4096;
 impl Policy {
     pub(super) fn new(tensors: &Tensors) -> Self {
         let mut cells: Box<[[[i16; 4]; CELL_ROWS]; CELL_TABLES.len()]> = bytemuck::zeroed_box();
-        for (rows, table) in cells.iter_mut().zip(CELL_TABLES) {
+        for (rows, table) in cells.iter_mut().zip(layout::cell_tables()) {
             for (row, weights) in rows.iter_mut().zip(tensors.get(table).chunks(3)) {
                 row[..3].copy_from_slice(weights);
             }
         }
         Self {
             cells,
-            pieces: PIECE_TABLES.map(|table| tensors.get(table).to_vec()),
+            pieces: layout::piece_tables().map(|table| tensors.get(table).to_vec()),
             look: Layer::new(
+                tensors.widths().look,
                 tensors.get(layout::LOOK_WEIGHTS),
                 tensors.get(layout::LOOK_BIAS),
                 true,
             ),
-            look_output: std::array::from_fn(|unit| tensors.get(layout::LOOK_OUTPUT)[unit]),
+            look_output: tensors.get(layout::LOOK_OUTPUT).to_vec(),
         }
     }
 
@@ -160,9 +162,10 @@ impl Policy {
             top_moves.iter().map(|(placement, logit)| (placement, logit.0)),
             &mut features,
         );
-        let mut corrections = [0; TOP_MOVES];
+        let (mut corrections, mut scratch) = ([0; TOP_MOVES], [0; Widths::MOST.look]);
         for (correction, features) in corrections[..top_moves.len()].iter_mut().zip(&features) {
-            let sum = weighted_sum(&self.look.forward(kernel, features, 0, 0), &self.look_output);
+            let activations = self.look.forward(kernel, features, DENSE, &mut scratch);
+            let sum = weighted_sum(activations, &self.look_output);
             *correction = sum / (ACTIVATION_ONE * OUTPUT_ONE / Logit::NAT.0);
         }
         ranking.correct_top_moves(&corrections);

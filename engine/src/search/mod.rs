@@ -24,6 +24,7 @@ use searcher::{Searcher, Worker};
 use table::Table;
 pub use tuning::Tuning;
 
+use crate::hash::key::Key;
 use crate::network::evaluator::Evaluator;
 use crate::network::logit::Logit;
 use crate::{Budget, Network, Score, Stop};
@@ -88,6 +89,18 @@ impl Root {
         self
     }
 
+    /// Puts `moves` first, in their order, each with the best ordering score.
+    #[must_use]
+    pub fn promoting(mut self, moves: &[Placement]) -> Self {
+        let most = self.candidates.first().map_or(Logit(0), |first| first.ordering_score);
+        let rank = |it: &Candidate| moves.iter().position(|&promoted| promoted == it.placement);
+        self.candidates.sort_by_key(|candidate| rank(candidate).unwrap_or(moves.len()));
+        for candidate in self.candidates.iter_mut().take_while(|it| rank(it).is_some()) {
+            candidate.ordering_score = most;
+        }
+        self
+    }
+
     /// Keeps only the first `moves` placements.
     #[must_use]
     pub fn truncated(mut self, moves: usize) -> Self {
@@ -140,7 +153,7 @@ impl Search {
     pub fn new(network: &Arc<Network>, table_bytes: usize, threads: usize) -> Self {
         let evaluator = Evaluator::new(Arc::clone(network));
         Self {
-            tuning: Tuning::default(),
+            tuning: Tuning::of(network),
             simd: Simd::selected(),
             table: Table::new(table_bytes),
             helpers: (1..threads).map(|_| Worker::new(evaluator.for_another_thread())).collect(),
@@ -159,6 +172,11 @@ impl Search {
     /// The worth of `position` to the side to move, without search.
     pub fn evaluate(&mut self, position: &Position) -> Score {
         with_kernel!(self.simd, |kernel| self.worker.evaluator.evaluate(kernel, position)).score()
+    }
+
+    /// What the latest searches made of `position`, if they came to it.
+    pub fn recall(&self, position: &Position) -> Option<Score> {
+        self.table.get(Key::of(position)).map(|entry| entry.estimate())
     }
 
     /// The root for choosing the best of all the moves of `position`, which must be unfinished.

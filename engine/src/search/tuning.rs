@@ -6,8 +6,8 @@
 use std::sync::LazyLock;
 
 use super::depth::Depth;
-use crate::Score;
 use crate::network::logit::Logit;
+use crate::{Network, Score};
 
 macro_rules! constants {
     ($($(#[doc = $doc:literal])+ $name:ident = $value:literal, step $step:literal;)+) => {
@@ -87,7 +87,32 @@ fn ln(n: usize) -> i32 {
     LOGARITHMS[n.min(255)]
 }
 
+/// No constant lies more steps than this from its default, which keeps every score in range.
+const MOST_STEPS: i32 = 8;
+
 impl Tuning {
+    /// The defaults, but for the constants that `network` brings. Other names mean nothing.
+    pub fn of(network: &Network) -> Self {
+        let mut tuning = Self::default();
+        for (name, constant, _) in tuning.constants() {
+            *constant = network.constants.get(name).map_or(*constant, |&value| value.into());
+        }
+        tuning.within_bounds()
+    }
+
+    /// These constants, with none negative or far from its default.
+    #[must_use]
+    pub fn within_bounds(mut self) -> Self {
+        let mut defaults = Self::default();
+        for ((_, constant, step), (_, default, _)) in
+            self.constants().into_iter().zip(defaults.constants())
+        {
+            *constant = (*constant)
+                .clamp((*default - MOST_STEPS * step).max(0), *default + MOST_STEPS * step);
+        }
+        self
+    }
+
     /// The logit that `score` is worth.
     pub(super) fn as_logit(&self, score: i32) -> Logit {
         Logit(score * self.logit_per_square / Score::SQUARE.0)

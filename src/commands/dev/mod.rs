@@ -5,10 +5,6 @@ mod completions;
 mod train;
 mod tune;
 
-use std::num::NonZeroUsize;
-
-use crate::common::cores;
-
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Train(train::Args),
@@ -26,8 +22,4 @@ impl Command {
             Self::Completions(args) => args.run(),
         }
     }
-}
-
-fn threads_or_all_cores(threads: Option<NonZeroUsize>) -> usize {
-    threads.map_or_else(cores, NonZeroUsize::get)
 }

@@ -1,12 +1,17 @@
 //! From games to the positions and targets that the network is fitted to.
 
-use kado_rules::{Move, Position, Start, Symmetry};
+use kado_engine::Score;
+use kado_rules::{Placement, Position, Start, Symmetry};
 use rand::{Rng, RngExt};
 
-use crate::games::{Turn, Turns, empty_board};
+use super::games::{Turn, Turns, empty_board};
 
 /// The weight of the rest of the game, against the search's score, in a position's target.
 const LAMBDA: f32 = 0.7;
+/// The odds of a rival that scores the same as the best move. Its score is only an upper bound.
+const RIVAL_ODDS: f32 = 0.5;
+/// The loss, in squares, that makes a rival e times less likely.
+const RIVAL_TEMPERATURE: f32 = 1.0;
 
 /// What a score in squares is worth. It is steep where the result is open, and never flat, so that
 /// squares still count in a game that is decided.
@@ -22,16 +27,22 @@ pub fn utility_slope(squares: f32) -> f32 {
 /// A position with what the network should say of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
+    /// The position.
     pub position: Position,
-    pub best: Move,
-    /// As a [`utility`], for the side to move.
+    /// Its worth as a [`utility`], for the side to move.
     pub target: f32,
+    /// The game's turn, which this `symmetry` takes to the position.
+    turn: Turn,
+    symmetry: Symmetry,
 }
 
 impl Sample {
-    /// Any position of any of `games`, in one of the four symmetries that keep the start cells.
-    pub fn draw(games: &[Turns], rng: &mut impl Rng) -> Self {
-        let game = &games[rng.random_range(0..games.len())];
+    /// Any `count` positions of `games`, each in one of the symmetries that keep the start cells.
+    pub fn draw(games: &[Turns], count: usize, rng: &mut impl Rng) -> Vec<Self> {
+        (0..count).map(|_| Self::of(&games[rng.random_range(0..games.len())], rng)).collect()
+    }
+
+    fn of(game: &[Turn], rng: &mut impl Rng) -> Self {
         let (before, rest) = game.split_at(rng.random_range(0..game.len()));
         let (symmetry, start) = [
             (Symmetry::IDENTITY, Start::TopLeft),
@@ -43,7 +54,21 @@ impl Sample {
         for turn in before {
             position = position.after(symmetry.apply(turn.played));
         }
-        Self { position, best: symmetry.apply(rest[0].best), target: lambda_return(rest) }
+        Self { position, target: lambda_return(rest), turn: rest[0], symmetry }
+    }
+
+    /// The probabilities that the policy should give, the best move's first. There is none for a pass.
+    pub fn policy_targets(&self) -> Vec<(Placement, f32)> {
+        let Some(best) = self.turn.best.placement() else { return Vec::new() };
+        let odds =
+            |loss: u8| RIVAL_ODDS * (-Score(loss.into()).squares() / RIVAL_TEMPERATURE).exp();
+        let rivals = self.turn.rivals.iter().flatten().map(|it| (it.placement, odds(it.loss)));
+        let mut targets: Vec<_> = [(best, 1.0)].into_iter().chain(rivals).collect();
+        let total: f32 = targets.iter().map(|&(_, odds)| odds).sum();
+        for (placement, odds) in &mut targets {
+            (*placement, *odds) = (self.symmetry.placement(*placement), *odds / total);
+        }
+        targets
     }
 }
 
@@ -62,18 +87,13 @@ fn lambda_return(turns: &[Turn]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use kado_engine::Score;
+    use kado_rules::Move;
 
     use super::*;
 
     #[test]
     fn a_target_looks_ahead_to_a_solved_score_or_an_exploring_move() {
-        let turn = |squares: i32| Turn {
-            played: Move::Pass,
-            best: Move::Pass,
-            score: Score(32 * squares),
-            solved: false,
-        };
+        let turn = |squares: i32| Turn::new(Move::Pass, Score(32 * squares));
         let exploring = Turn { played: "55a0".parse().unwrap(), ..turn(-9) };
         let solved = Turn { solved: true, ..turn(-9) };
         for last in [exploring, solved] {

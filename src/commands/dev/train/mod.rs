@@ -1,25 +1,26 @@
 //! `kado train`.
 
-use std::num::NonZeroUsize;
+mod fit;
+mod gate;
+pub(super) mod options;
+mod play;
+
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
-use kado_engine::network::file::Tensors;
-use kado_rules::Shard;
-use kado_train::{Event, Plan, RoundReport, Training};
+use kado_train::data::RoundReport;
+use kado_train::rounds::{Event, Plan, Training};
+use options::{Common, Fitting, Playing, network};
 
-use super::threads_or_all_cores;
-use crate::common::thinking::load;
-use crate::common::{WrongCall, output};
+use crate::common::output;
 
 /// Train a network by self-play, from random weights or from another network
 ///
-/// Each round plays games, and fits the network to all but the earliest games. The network that
+/// Each round plays games, and fits the network to them and to earlier ones. The network that
 /// last won a gating match is DIR/best.net. The same command goes on after a kill.
 #[derive(Debug, clap::Args)]
 #[command(
+    args_conflicts_with_subcommands = true,
     after_help = "Example:\n  kado train --out training --rounds 10\n  kado gtp --net training/best.net"
 )]
 pub struct Args {
@@ -29,12 +30,6 @@ pub struct Args {
     /// The rounds in all; the last one fits for longer
     #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..1 << 20))]
     rounds: u32,
-    /// The games of a round, over all shards
-    #[arg(long, default_value_t = 4000, value_parser = clap::value_parser!(u32).range(1..))]
-    games: u32,
-    /// About how many evaluations a move of self-play takes
-    #[arg(long, default_value_t = 90, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
-    nodes: u64,
     /// The positions fitted in a round, for each new game
     #[arg(long, value_name = "N", default_value_t = 120)]
     samples: u16,
@@ -47,43 +42,56 @@ pub struct Args {
     /// The network to start from [default: random weights]
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
-    /// Play only this part of each round; the shards share DIR, and the first one fits
-    #[arg(long, value_name = "I/N", default_value = "1/1")]
-    shard: Shard,
-    /// Games at once [default: one for each core]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
-    /// The source of every random choice
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    playing: Playing,
+    #[command(flatten)]
+    fitting: Fitting,
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    part: Option<Part>,
+}
+
+/// A part of a round, by itself.
+#[derive(Debug, clap::Subcommand)]
+enum Part {
+    Play(play::Args),
+    Fit(fit::Args),
+    Gate(gate::Args),
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        ensure!(
-            self.shard.count() <= self.games.into(),
-            WrongCall("there are more shards than --games".into())
-        );
-        let start = self.net.as_deref().map(|path| load("network", path, Tensors::from_bytes));
+        match self.part {
+            Some(Part::Play(args)) => args.run(),
+            Some(Part::Fit(args)) => args.run(),
+            Some(Part::Gate(args)) => args.run(),
+            None => self.run_rounds(),
+        }
+    }
+
+    fn run_rounds(&self) -> anyhow::Result<()> {
+        let (share, start) = (self.playing.share()?, network(self.net.as_deref())?);
         let plan = Plan {
             rounds: self.rounds,
-            games: self.games as usize,
-            nodes: self.nodes,
+            games: self.playing.games,
+            nodes: self.playing.nodes,
             samples_per_game: self.samples.into(),
             gate_every: self.gate_every,
             gate_games: self.gate_games as usize,
-            seed: self.seed,
-            start: start.transpose()?.map(Arc::unwrap_or_clone),
+            seed: self.common.seed,
+            widths: self.fitting.widths(start.as_ref()),
+            memory: self.fitting.memory_bytes(),
+            start,
         };
-        let mut training =
-            Training::open(&self.out, plan, self.shard, threads_or_all_cores(self.threads))?;
-        let bar = ProgressBar::new(0)
+        let training = Training::open(&self.out, plan, self.playing.shard)?;
+        self.common.start_threads()?;
+        let bar = ProgressBar::new(share)
             .with_style(ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {msg}")?);
         output::line("round    games  value loss  policy loss  seconds  gate")?;
         let curve = training.run(&|event| match event {
-            Event::Playing { round, games } => {
+            Event::Playing { round } => {
                 bar.reset();
-                bar.set_length(games as u64);
                 bar.set_prefix(format!("round {round}/{}", self.rounds));
                 bar.set_message("playing");
             }
@@ -95,7 +103,7 @@ impl Args {
             Event::Finished(report) => drop(bar.suspend(|| output::line(row(report)))),
         })?;
         bar.finish_and_clear();
-        match curve.last().filter(|_| self.shard.index() == 1) {
+        match curve.last().filter(|_| self.playing.shard.index() == 1) {
             Some(last) => output::line(format_args!(
                 "The best network, of round {}, is {}",
                 last.best_round,

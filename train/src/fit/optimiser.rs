@@ -6,7 +6,8 @@
 
 use nalgebra::DMatrix;
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView2, Zip};
+use ndarray::{Array2, ArrayView2, Axis, Zip};
+use rayon::prelude::*;
 
 /// One step of the optimiser.
 #[derive(Clone, Copy, Debug)]
@@ -64,16 +65,29 @@ impl Frame {
     /// [`Adam::scale`] along the axes, which it keeps up to date.
     pub fn scale(&mut self, adam: &mut Adam, gradient: &mut Array2<f32>, step: Step) {
         if let Some(turn) = self.rows.observe(&gradient.view(), step.number) {
-            adam.mean = turn.dot(&adam.mean);
+            adam.mean = product(turn.view(), adam.mean.view());
         }
         if let Some(turn) = self.columns.observe(&gradient.t(), step.number) {
-            adam.mean = adam.mean.dot(&turn.t());
+            adam.mean = product(adam.mean.view(), turn.t());
         }
         let (rows, columns) = (&self.rows.vectors, &self.columns.vectors);
-        let mut turned = rows.t().dot(&*gradient).dot(columns);
+        let mut turned = product(product(rows.t(), gradient.view()).view(), columns.view());
         adam.scale(&mut turned, step);
-        general_mat_mul(1.0, &rows.dot(&turned), &columns.t(), 0.0, gradient);
+        *gradient = product(product(rows.view(), turned.view()).view(), columns.t());
     }
+}
+
+/// `left` times `right`, in bands of rows that threads take up one by one.
+#[allow(clippy::needless_pass_by_value, reason = "a view is a reference")]
+fn product(left: ArrayView2<f32>, right: ArrayView2<f32>) -> Array2<f32> {
+    const BAND: usize = 48;
+    let mut product = Array2::zeros((left.nrows(), right.ncols()));
+    let bands =
+        product.axis_chunks_iter_mut(Axis(0), BAND).zip(left.axis_chunks_iter(Axis(0), BAND));
+    bands.collect::<Vec<_>>().into_par_iter().for_each(|(mut band, left)| {
+        general_mat_mul(1.0, &left, &right, 0.0, &mut band);
+    });
+    product
 }
 
 #[derive(Clone, Debug)]
@@ -98,7 +112,8 @@ impl Axes {
     /// Takes in a gradient. If the axes change, returns the matrix that takes the old coordinates to the new.
     fn observe(&mut self, gradient: &ArrayView2<f32>, number: usize) -> Option<Array2<f32>> {
         if number < 2 * Self::STRIDE || number.is_multiple_of(Self::STRIDE) {
-            general_mat_mul(1.0, gradient, &gradient.t(), Self::MEMORY, &mut self.moments);
+            self.moments *= Self::MEMORY;
+            self.moments += &product(gradient.view(), gradient.t());
         }
         if number < self.due {
             return None;
@@ -107,7 +122,7 @@ impl Axes {
         let size = self.moments.nrows();
         self.due = number + (7 * number).min(20 + size * size / 400);
         let vectors = principal_axes(&self.moments)?;
-        let turn = vectors.t().dot(&self.vectors);
+        let turn = product(vectors.t(), self.vectors.view());
         self.vectors = vectors;
         Some(turn)
     }

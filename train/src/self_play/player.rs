@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use kado_engine::search::Search;
+use kado_engine::search::{Root, Search};
 use kado_engine::solver::{self, Goal, Solver};
 use kado_engine::{Budget, Network, Score};
-use kado_rules::{Move, Position, Side, Start};
+use kado_rules::{Move, Placement, Position, Side, Start};
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use crate::games::{Turn, Turns, empty_board};
+use crate::data::{Rival, Turn, Turns, empty_board};
 
 /// Noise in the order of the root's moves, so that a move that the policy undervalues gets a look.
 const ROOT_TEMPERATURE: f32 = 0.6;
@@ -24,6 +24,9 @@ const OPENING_PLIES: usize = 8;
 /// How many of the policy's favourites they are drawn from.
 const OPENING_RANKS: usize = 32;
 
+/// How many of the root's moves may be rivals of the best.
+const RIVAL_RANKS: usize = 24;
+
 /// The chance of an exploring move, in place of the best. The search evaluates such moves all the
 /// time, so the network must see what comes of them.
 fn exploring_chance(ply: usize) -> f64 {
@@ -36,13 +39,14 @@ fn exploring_chance(ply: usize) -> f64 {
 
 /// A search and a solver that are small enough to stay in the cache.
 pub struct Player {
-    pub search: Search,
+    pub(super) search: Search,
     solver: Solver,
     /// About how many evaluations a move takes.
     nodes: u64,
 }
 
 impl Player {
+    /// A player whose moves take about `nodes`.
     pub fn new(network: &Arc<Network>, nodes: u64) -> Self {
         let table_bytes = nodes.saturating_mul(256).clamp(1 << 18, 1 << 26) as usize;
         Self {
@@ -52,13 +56,13 @@ impl Player {
         }
     }
 
-    pub fn new_game(&mut self) {
+    pub(super) fn new_game(&mut self) {
         self.search.clear();
         self.solver.clear();
     }
 
     /// The best move and its score, if the solver finds them for the price of a few searches.
-    pub fn solve(&mut self, position: &Position) -> Option<(Move, Score)> {
+    pub(super) fn solve(&mut self, position: &Position) -> Option<(Move, Score)> {
         if solver::estimated_nodes(position, Goal::Margin) > 4 * self.nodes {
             return None;
         }
@@ -114,7 +118,7 @@ impl Player {
 
     fn best_turn(&mut self, position: &Position, rng: &mut impl Rng) -> Turn {
         if let Some((best, score)) = self.solve(position) {
-            return Turn { played: best, best, score, solved: true };
+            return Turn { solved: true, ..Turn::new(best, score) };
         }
         let root = self.search.root(position).shuffled(ROOT_TEMPERATURE, rng);
         // A finished depth teaches more for its price than part of the next.
@@ -126,8 +130,24 @@ impl Player {
                 ControlFlow::Continue(())
             }
         });
-        let best = &found.best[0];
-        Turn { played: best.mv, best: best.mv, score: best.score, solved: false }
+        let mut turn = Turn::new(found.best[0].mv, found.best[0].score);
+        let rivals = self.rivals(position, &root, &turn);
+        for (slot, rival) in turn.rivals.iter_mut().zip(rivals) {
+            *slot = Some(rival);
+        }
+        turn
+    }
+
+    /// The other moves that the search has just looked at, the closest first.
+    fn rivals(&self, position: &Position, root: &Root, turn: &Turn) -> Vec<Rival> {
+        let rival = |placement: Placement| {
+            let score = -self.search.recall(&position.after(placement.into()))?;
+            Some(Rival { placement, loss: (turn.score.0 - score.0).max(0).try_into().ok()? })
+        };
+        let others = root.placements().take(RIVAL_RANKS).filter(|&it| turn.best != it.into());
+        let mut rivals: Vec<Rival> = others.filter_map(rival).collect();
+        rivals.sort_by_key(|rival| rival.loss);
+        rivals
     }
 }
 

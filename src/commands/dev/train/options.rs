@@ -1,0 +1,129 @@
+//! The options that the parts of training share.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::ensure;
+use kado_arena::stats::{Outcome, Pairs};
+use kado_engine::Network;
+use kado_engine::network::layout::{Extent, Widths};
+use kado_engine::network::tensors::Tensors;
+use kado_rules::Shard;
+use kado_train::self_play::{Contestant, MoveLimit, duel};
+
+use crate::common::thinking::load;
+use crate::common::{WrongCall, cores};
+
+#[derive(Debug, clap::Args)]
+pub struct Common {
+    /// The threads to work on [default: one for each core]
+    #[arg(long)]
+    threads: Option<NonZeroUsize>,
+    /// The source of every random choice
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl Common {
+    pub fn start_threads(&self) -> anyhow::Result<()> {
+        let threads = self.threads.map_or_else(cores, NonZeroUsize::get);
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Playing {
+    /// The games of a round, over all shards
+    #[arg(long, default_value_t = 4000, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
+    pub games: u64,
+    /// About how many evaluations a move of self-play takes
+    #[arg(long, default_value_t = 90, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
+    pub nodes: u64,
+    /// Play only this part of each round; the shards share DIR
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    pub shard: Shard,
+}
+
+impl Playing {
+    /// About how many games fall to this shard.
+    pub fn share(&self) -> anyhow::Result<u64> {
+        let wrong = WrongCall("there are more shards than --games".into());
+        ensure!(self.shard.count() <= self.games, wrong);
+        Ok(self.games / self.shard.count())
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Fitting {
+    /// Widen the evaluation's two layers and the policy's one to these [default: as in --net, or
+    /// else 128,32,32]
+    #[arg(long, value_name = "A,B,C", value_parser = widths)]
+    widths: Option<Widths>,
+    /// The memory for games; more than fit are read in turns
+    #[arg(long, value_name = "MIB", default_value_t = 1024)]
+    memory: u32,
+}
+
+impl Fitting {
+    /// The least widths for a network that starts from `parent`.
+    pub fn widths(&self, parent: Option<&Tensors>) -> Widths {
+        let default = parent.map_or(Widths { first: 128, ..Widths::LEAST }, Tensors::widths);
+        self.widths.unwrap_or(default)
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        u64::from(self.memory) << 20
+    }
+}
+
+fn widths(text: &str) -> Result<Widths, String> {
+    let sizes: Vec<usize> =
+        text.split(',').map(str::parse).collect::<Result<_, _>>().unwrap_or_default();
+    let layers = [Extent::First, Extent::Second, Extent::Look];
+    let widen = |widths: Widths, (layer, &size)| widths.holding(layer, size);
+    let widths = layers.into_iter().zip(&sizes).try_fold(Widths::LEAST, widen);
+    let Widths { first, second, look } = Widths::MOST;
+    widths
+        .filter(|_| sizes.len() == layers.len())
+        .ok_or(format!("three numbers are needed, up to {first},{second},{look}"))
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Duelling {
+    /// The nodes a move
+    #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..1 << 32))]
+    nodes: u64,
+    /// The time a move, in place of nodes
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, conflicts_with = "nodes")]
+    move_time: Option<Duration>,
+}
+
+impl Duelling {
+    pub fn limit(&self) -> MoveLimit {
+        self.move_time.map_or(MoveLimit::Nodes(self.nodes), MoveLimit::Time)
+    }
+
+    /// Plays about `games` games between two networks, and says how the first did.
+    pub fn result(&self, networks: [&Tensors; 2], games: usize, seed: u64) -> String {
+        let contestants = networks.map(|it| Contestant::new(Arc::new(Network::from_tensors(it))));
+        let mut pairs = Pairs::default();
+        for scores in duel(contestants.each_ref(), self.limit(), games.div_ceil(2), seed) {
+            let [first, second] = scores.map(|score| Outcome::from_margin(score.0));
+            pairs.add(first, second);
+        }
+        format!("in {} games: {pairs}", 2 * pairs.count())
+    }
+}
+
+/// The network at `path`, if one is named.
+pub fn network(path: Option<&Path>) -> anyhow::Result<Option<Tensors>> {
+    path.map(|path| load("network", path, Tensors::from_bytes).map(Arc::unwrap_or_clone))
+        .transpose()
+}
+
+/// The network at `path`, or else the one inside the program.
+pub fn network_or_builtin(path: Option<&Path>) -> anyhow::Result<Tensors> {
+    network(path)?.map_or_else(|| Ok(Tensors::from_bytes(Network::BUILTIN_FILE)?), Ok)
+}

@@ -1,0 +1,11 @@
+//! What training keeps on disk, and the samples that are drawn from it.
+
+pub(crate) mod files;
+mod folder;
+mod games;
+mod samples;
+
+pub use files::TrainError;
+pub use folder::{Folder, RoundReport, game_files};
+pub use games::{RIVALS, Rival, Turn, Turns, empty_board, read_games};
+pub use samples::{Sample, utility, utility_slope};

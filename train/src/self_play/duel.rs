@@ -1,0 +1,120 @@
+//! Quick matches between two networks, or two sets of search constants.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kado_engine::search::Tuning;
+use kado_engine::{Budget, Network, Score};
+use kado_rules::{BySide, Position, Side, Start};
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rayon::prelude::*;
+
+use super::player::Player;
+use crate::data::empty_board;
+use crate::stream;
+
+/// One side of a [`duel`].
+#[derive(Clone, Debug)]
+pub struct Contestant {
+    /// Its network.
+    pub network: Arc<Network>,
+    /// Its search constants.
+    pub tuning: Tuning,
+}
+
+impl Contestant {
+    /// `network` with its own constants.
+    pub fn new(network: Arc<Network>) -> Self {
+        Self { tuning: Tuning::of(&network), network }
+    }
+}
+
+/// What a move may take.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum MoveLimit {
+    Nodes(u64),
+    Time(Duration),
+}
+
+impl MoveLimit {
+    /// A player whose tables, and whose trust in the solver, suit this limit.
+    fn player(self, contestant: &Contestant) -> Player {
+        const NODES_PER_MILLISECOND: u64 = 200;
+        let nodes = match self {
+            Self::Nodes(nodes) => nodes,
+            Self::Time(time) => time.as_millis() as u64 * NODES_PER_MILLISECOND,
+        };
+        let mut player = Player::new(&contestant.network, nodes);
+        player.search.tuning = contestant.tuning.clone();
+        player
+    }
+
+    fn budget(self) -> Budget {
+        match self {
+            Self::Nodes(nodes) => Budget { nodes: Some(nodes), ..Budget::default() },
+            Self::Time(time) => {
+                Budget { deadline: Instant::now().checked_add(time), ..Budget::default() }
+            }
+        }
+    }
+}
+
+/// The first contestant's final scores from one opening: moving first, and moving second.
+pub type Pair = [Score; 2];
+
+/// Plays `pairs` openings with both colours.
+pub fn duel(contestants: [&Contestant; 2], limit: MoveLimit, pairs: usize, seed: u64) -> Vec<Pair> {
+    let pair = |pair| play_pair(contestants, limit, &mut stream(seed, pair as u64));
+    (0..pairs).into_par_iter().with_max_len(1).map(pair).collect()
+}
+
+/// Plays one opening with both colours.
+pub fn play_pair(contestants: [&Contestant; 2], limit: MoveLimit, rng: &mut impl Rng) -> Pair {
+    let mut players = contestants.map(|contestant| limit.player(contestant));
+    let opening = balanced_opening(&mut players[rng.next_u32() as usize % 2], rng);
+    let [one, other] = &mut players;
+    [play(opening, BySide([one, other]), limit), -play(opening, BySide([other, one]), limit)]
+}
+
+/// Of a few plausible openings, the one that `judge` finds the most even.
+fn balanced_opening(judge: &mut Player, rng: &mut impl Rng) -> Position {
+    let start = empty_board(Start::TopLeft);
+    let mut best = (i32::MAX, start);
+    for _ in 0..12 {
+        let mut position = start;
+        for _ in 0..4 {
+            let likely = judge.search.root(&position).probabilities();
+            let drawn = likely.choose_weighted(rng, |&(_, probability)| probability.powf(0.6));
+            position = position.after(drawn.ok().map(|&(placement, _)| placement).into());
+        }
+        let imbalance = judge.search.evaluate(&position).0.abs();
+        if imbalance < best.0 {
+            best = (imbalance, position);
+        }
+    }
+    best.1
+}
+
+/// The first side's final score.
+fn play(mut position: Position, mut players: BySide<&mut Player>, limit: MoveLimit) -> Score {
+    for side in Side::BOTH {
+        players[side].new_game();
+    }
+    let score = loop {
+        if position.is_finished() {
+            break Score::of_final(position.margin());
+        }
+        let player = &mut *players[position.to_move()];
+        // Both sides have the same solver, so a solved game needs no playing out.
+        if let Some((_, score)) = player.solve(&position) {
+            break score;
+        }
+        let root = player.search.root(&position);
+        let found = player.search.run(&root, &limit.budget(), |_| ControlFlow::Continue(()));
+        position = position.after(found.best[0].mv);
+    };
+    if position.to_move() == Side::First { score } else { -score }
+}

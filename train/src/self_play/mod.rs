@@ -1,0 +1,66 @@
+//! Games inside one process: varied ones to learn from, and matches to judge by.
+
+mod duel;
+mod player;
+
+use std::sync::Arc;
+
+pub use duel::{Contestant, MoveLimit, Pair, duel, play_pair};
+use kado_engine::Network;
+use kado_rules::Shard;
+pub use player::Player;
+use rayon::prelude::*;
+
+use crate::data::{Folder, TrainError, Turns};
+use crate::stream;
+
+/// No file holds more games, which bounds the memory of a round and what a kill loses.
+const GAMES_PER_FILE: u64 = 10_000;
+
+/// The games of one round. Each depends only on these figures, the network and its own number.
+#[derive(Clone, Copy, Debug)]
+pub struct Round {
+    /// From 1.
+    pub number: u32,
+    /// How many games there are, over all shards.
+    pub games: u64,
+    /// About how many nodes a move takes.
+    pub nodes: u64,
+    /// The source of every random choice.
+    pub seed: u64,
+}
+
+impl Round {
+    /// The number of the random stream for a game, counted from 1. Stream 0 is left for the fit.
+    pub fn stream(&self, game: u64) -> u64 {
+        u64::from(self.number) << 40 | game
+    }
+
+    /// Plays what `folder` lacks of `shard`'s share, and calls `played` after each game.
+    pub fn play(
+        &self,
+        network: &Arc<Network>,
+        folder: &Folder,
+        shard: Shard,
+        played: &(dyn Fn() + Sync),
+    ) -> Result<(), TrainError> {
+        if folder.round_files(self.number)?.is_some() {
+            return Ok(());
+        }
+        let files = self.games.div_ceil(shard.count() * GAMES_PER_FILE);
+        let parts = Shard::all(files * shard.count()).filter(|part| shard.holds(part.index() - 1));
+        for part in parts.filter(|&part| !folder.has_games(self.number, part)) {
+            let [first, end] =
+                [part.index() - 1, part.index()].map(|i| self.games * i / part.count());
+            let play = |player: &mut Player, game| {
+                let turns = player.play(&mut stream(self.seed, self.stream(1 + game)));
+                played();
+                turns
+            };
+            let player = || Player::new(network, self.nodes);
+            let games: Vec<Turns> = (first..end).into_par_iter().map_init(player, play).collect();
+            folder.save_games(self.number, part, &games)?;
+        }
+        Ok(())
+    }
+}
