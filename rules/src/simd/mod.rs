@@ -5,7 +5,15 @@
 //! into [`Kernel::outlined`], so hot functions and closures are `#[inline(always)]`. All kernels
 //! give the same bits.
 
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+mod halves;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+#[cfg(test)]
+mod tests;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -13,7 +21,11 @@ use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, Sub};
 use std::sync::OnceLock;
 
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
 pub use portable::Portable;
+#[cfg(target_feature = "simd128")]
+pub use wasm::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};
 
@@ -87,7 +99,8 @@ pub trait Kernel: Copy + Debug + Send + Sync + 'static {
 /// A kernel chosen at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Simd {
-    /// Plain 64-bit words, on any CPU.
+    /// Plain 64-bit words, on any CPU. A module that needs SIMD128 is smaller without it.
+    #[cfg(not(target_feature = "simd128"))]
     Portable,
     /// x86-64 with AVX2, BMI2 and FMA.
     #[cfg(target_arch = "x86_64")]
@@ -95,6 +108,12 @@ pub enum Simd {
     /// x86-64 with AVX-512 F, BW, VL, VNNI and VPOPCNTDQ.
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    /// 64-bit Arm, with its dot-product instructions where the CPU has them.
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+    /// WebAssembly with 128-bit vectors.
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 static SELECTED: OnceLock<Simd> = OnceLock::new();
@@ -103,19 +122,25 @@ impl Simd {
     /// The kernels that this CPU can run, slowest first.
     pub fn available() -> Vec<Self> {
         let kernels = [
+            #[cfg(not(target_feature = "simd128"))]
             Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Some(Self::Neon(Neon::detect())),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128),
         ];
         kernels.into_iter().flatten().collect()
     }
 
     /// The kernel of this process: the fastest, unless [`Simd::select`] came first.
     #[inline]
+    #[allow(clippy::missing_panics_doc, reason = "the list is never empty")]
     pub fn selected() -> Self {
-        *SELECTED.get_or_init(|| Self::available().pop().unwrap_or(Self::Portable))
+        *SELECTED.get_or_init(|| Self::available().pop().expect("every target has a kernel"))
     }
 
     /// Makes this the kernel of the process, unless one is already in use.
@@ -123,14 +148,19 @@ impl Simd {
         SELECTED.get_or_init(|| self);
     }
 
-    /// `portable`, `avx2` or `avx512`.
+    /// `portable`, `avx2`, `avx512`, `neon` or `simd128`.
     pub const fn name(self) -> &'static str {
         match self {
+            #[cfg(not(target_feature = "simd128"))]
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => "simd128",
         }
     }
 }
@@ -141,6 +171,7 @@ impl Simd {
 macro_rules! with_kernel {
     ($simd:expr, |$kernel:ident| $body:expr) => {
         match $simd {
+            #[cfg(not(target_feature = "simd128"))]
             $crate::simd::Simd::Portable => {
                 let $kernel = $crate::simd::Portable;
                 $body
@@ -149,6 +180,13 @@ macro_rules! with_kernel {
             $crate::simd::Simd::Avx2($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Simd::Avx512($kernel) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Simd::Neon($kernel) => $body,
+            #[cfg(target_feature = "simd128")]
+            $crate::simd::Simd::Simd128 => {
+                let $kernel = $crate::simd::Simd128;
+                $body
+            }
         }
     };
 }
