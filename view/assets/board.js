@@ -1,7 +1,34 @@
 // Draws Blokus Duo in SVG. A cell is the number 16 y + x, with x and y from 1 to 14.
-/* global OUTLINES */
 
 /** @typedef {[number, number]} Offset */
+
+/**
+ * Each piece's squares in orientation 0, from its anchor. A test in `page.rs` holds them to the rules.
+ * @type {Record<string, Offset[]>}
+ */
+const OUTLINES = {
+  a: [[0, 0]],
+  b: [[0, 0], [0, 1]],
+  c: [[0, 0], [0, -1], [0, 1]],
+  d: [[0, 0], [0, -1], [1, 0]],
+  e: [[0, 0], [0, -1], [0, 1], [0, 2]],
+  f: [[0, 0], [0, -1], [0, 1], [-1, 1]],
+  g: [[0, 0], [0, -1], [1, 0], [0, 1]],
+  h: [[0, 0], [1, 0], [0, 1], [1, 1]],
+  i: [[0, 0], [-1, 0], [0, 1], [1, 1]],
+  j: [[0, 0], [0, -1], [0, 1], [0, -2], [0, 2]],
+  k: [[0, 0], [0, -1], [0, 1], [0, -2], [-1, 1]],
+  l: [[0, 0], [0, -1], [-1, 0], [0, -2], [-1, 1]],
+  m: [[0, 0], [0, -1], [0, 1], [-1, 0], [-1, 1]],
+  n: [[0, 0], [0, -1], [0, 1], [-1, -1], [-1, 1]],
+  o: [[0, 0], [0, -1], [0, 1], [1, 0], [0, 2]],
+  p: [[0, 0], [0, -1], [0, 1], [-1, 1], [1, 1]],
+  q: [[0, 0], [0, -1], [1, 0], [0, -2], [2, 0]],
+  r: [[0, 0], [0, -1], [1, 0], [-1, -1], [1, 1]],
+  s: [[0, 0], [-1, 0], [1, 0], [-1, -1], [1, 1]],
+  t: [[0, 0], [-1, 0], [1, 0], [0, 1], [-1, -1]],
+  u: [[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0]],
+};
 
 export const PASS = "0000";
 /** The letters of the pieces, large ones first. */
@@ -62,6 +89,19 @@ export function drawSquares(parent, squares, side, kind = "") {
   const group = add(parent, "g", { class: `kado-side${side} ${kind}` });
   add(group, "path", { class: "kado-body", d: outline.join("") });
   add(group, "path", { class: "kado-mark", d: marks.join("") });
+}
+
+/**
+ * Draws a line around cells, and lets a style sheet fill them, so that what lies there stays in sight.
+ * @type {(parent: Element, cells: number[], kind: string) => void}
+ */
+export function drawOutline(parent, cells, kind) {
+  const group = add(parent, "g", { class: kind });
+  add(group, "path", { stroke: "none", d: cells.map((cell) => `M${place(cell)}h1v1h-1z`).join("") });
+  /** For each side of a cell, the step to the neighbour there, and the edge from the top left. */
+  const sides = /** @type {const} */ ([[-16, "h1"], [-1, "v1"], [16, "m0 1h1"], [1, "m1 0v1"]]);
+  const edges = cells.flatMap((cell) => sides.map(([step, edge]) => (cells.includes(cell + step) ? "" : `M${place(cell)}${edge}`)));
+  add(group, "path", { fill: "none", d: edges.join("") });
 }
 
 /** The board, drawn into an `<svg>`. A page may draw into `under` and `over`. */

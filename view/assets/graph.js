@@ -2,23 +2,39 @@
 
 import { MARKS, add } from "./board.js";
 
-/** @typedef {{margin: number, proven: boolean}} Value The first side's expected final margin. */
+/**
+ * @typedef {object} Value A position's worth, and what a review says of the move that led to it.
+ * @property {number} margin the first side's expected final margin
+ * @property {boolean} proven
+ * @property {string | null} [mark] such as "??"
+ * @property {boolean} [turning] whether the move is the turning point
+ */
+
+/** The picture's size, and the box of the plot within it. */
+const [WIDTH, HEIGHT] = [360, 190];
+const PLOT = { left: 30, right: 350, top: 22, bottom: 166 };
+const MIDDLE = (PLOT.top + PLOT.bottom) / 2;
+const MISTAKE_RADIUS = 7.5;
 
 /** The course of a game, drawn into an `<svg>`: above the middle, the first side is ahead. */
 export class Graph {
+  #plies = 1;
+  /** The margin at the top of the plot. */
+  #top = 5;
+
   /**
    * @param {Element} svg
    * @param {(ply: number) => void} pick called when a point is chosen
    */
   constructor(svg, pick) {
     this.svg = svg;
-    this.plies = 1;
     svg.classList.add("kado-graph");
-    svg.setAttribute("viewBox", "0 0 360 110");
+    svg.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
     svg.addEventListener("click", (event) => {
+      const mistake = /** @type {Element} */ (event.target).closest("[data-ply]")?.getAttribute("data-ply");
       const box = svg.getBoundingClientRect();
-      const x = ((/** @type {MouseEvent} */ (event).clientX - box.left) / box.width) * 360;
-      pick(Math.round(((x - 28) / 324) * this.plies));
+      const x = ((/** @type {MouseEvent} */ (event).clientX - box.left) / box.width) * WIDTH;
+      pick(Number(mistake ?? Math.round(((x - PLOT.left) / (PLOT.right - PLOT.left)) * this.#plies)));
     });
   }
 
@@ -29,38 +45,66 @@ export class Graph {
    */
   draw(values, current, plies = 1) {
     const { svg } = this;
-    this.plies = Math.max(plies, values.length - 1);
     const known = values.flatMap((value, ply) => (value ? [{ ...value, ply }] : []));
-    const top = 5 * Math.ceil(Math.max(5, ...known.map(({ margin }) => Math.abs(margin))) / 5);
-    /** @type {(ply: number) => number} */
-    const x = (ply) => 28 + (324 * ply) / this.plies;
-    /** @type {(margin: number) => number} */
-    const y = (margin) => 55 - (46 * margin) / top;
+    this.#plies = Math.max(1, plies, values.length - 1);
+    this.#top = 10 * Math.ceil(Math.max(10, ...known.map(({ margin }) => Math.abs(margin))) / 10);
     svg.replaceChildren();
-    for (const level of [top, 0, -top]) {
-      add(svg, "path", { class: "kado-axis", d: `M28 ${y(level)}H352` });
-      add(svg, "text", { x: 24, y: y(level) + 4 }).textContent = String(Math.abs(level));
-    }
-    MARKS.forEach((mark, side) => {
-      const transform = `translate(5 ${y(side ? -top : top)}) scale(28)`;
-      add(svg, "path", { class: `kado-key kado-side${side}`, d: `M0 0${mark}`, transform });
-    });
-    const points = known.map(({ ply, margin }) => `${x(ply)},${y(margin)}`).join(" ");
+    this.#drawAxes();
+    const points = known.map(({ ply, margin }) => `${this.#x(ply)},${this.#y(margin)}`).join(" ");
     if (known.length > 0) {
-      const area = `${x(known[0].ply)},55 ${points} ${x(known[known.length - 1].ply)},55`;
+      const area = `${this.#x(known[0].ply)},${MIDDLE} ${points} ${this.#x(known[known.length - 1].ply)},${MIDDLE}`;
       for (const side of [0, 1]) {
         // A nested <svg> clips the area to its own half.
-        const box = { y: 55 * side, width: 360, height: 55, viewBox: `0 ${55 * side} 360 55` };
+        const box = { y: MIDDLE * side, width: WIDTH, height: MIDDLE, viewBox: `0 ${MIDDLE * side} ${WIDTH} ${MIDDLE}` };
         add(add(svg, "svg", box), "polygon", { class: `kado-area kado-side${side}`, points: area });
       }
     }
-    add(svg, "path", { class: "kado-cursor", d: `M${x(current)} 4V106` });
-    add(svg, "polyline", { points });
-    for (const { ply, margin, proven } of known) {
-      const kind = proven ? "kado-proven" : "";
-      const dot = add(svg, "circle", { class: kind, cx: x(ply), cy: y(margin), r: 2.2 });
-      const lead = `${margin < 0 ? "second" : "first"} by ${Math.abs(margin).toFixed(proven ? 0 : 1)}`;
-      add(dot, "title").textContent = `After ${ply} moves: ${lead}${proven ? ", proven" : ""}`;
+    for (const { ply } of known.filter(({ turning }) => turning)) {
+      const [from, to] = [this.#x(ply - 1), this.#x(ply)];
+      add(svg, "path", { class: "kado-turning", d: `M${from} ${PLOT.top - 6}H${to}V${PLOT.bottom}H${from}z` });
+      const x = Math.max(PLOT.left + 30, Math.min((from + to) / 2, PLOT.right - 30));
+      add(svg, "text", { class: "kado-turning", x, y: 11, "data-ply": ply }).textContent = "turning point";
     }
+    add(svg, "path", { class: "kado-cursor", d: `M${this.#x(current)} ${PLOT.top - 6}V${PLOT.bottom + 6}` });
+    add(svg, "polyline", { points });
+    // Mistakes come last, so that no other point hides one.
+    const rank = (/** @type {Value} */ { mark, turning }) => (turning ? 2 : Number(Boolean(mark)));
+    for (const value of known.sort((a, b) => rank(a) - rank(b))) this.#drawPoint(value, value.ply);
+  }
+
+  /** @param {number} ply */
+  #x(ply) {
+    return PLOT.left + ((PLOT.right - PLOT.left) * ply) / this.#plies;
+  }
+
+  /** @param {number} margin */
+  #y(margin) {
+    return MIDDLE - ((MIDDLE - PLOT.top) * margin) / this.#top;
+  }
+
+  #drawAxes() {
+    const { svg } = this;
+    for (const margin of [1, 0.5, 0, -0.5, -1].map((share) => share * this.#top)) {
+      add(svg, "path", { class: "kado-axis", d: `M${PLOT.left} ${this.#y(margin)}H${PLOT.right}` });
+      add(svg, "text", { x: PLOT.left - 4, y: this.#y(margin) + 4 }).textContent = String(Math.abs(margin));
+    }
+    for (let ply = 5; ply <= this.#plies; ply += 5) {
+      add(svg, "text", { class: "kado-middle", x: this.#x(ply), y: HEIGHT - 4 }).textContent = String(ply);
+    }
+    MARKS.forEach((mark, side) => {
+      const transform = `translate(5 ${side ? PLOT.bottom : PLOT.top}) scale(28)`;
+      add(svg, "path", { class: `kado-key kado-side${side}`, d: `M0 0${mark}`, transform });
+    });
+  }
+
+  /** @param {Value} value @param {number} ply */
+  #drawPoint({ margin, proven, mark, turning }, ply) {
+    const [cx, cy] = [this.#x(ply), this.#y(margin)];
+    const isMistake = mark || turning;
+    const point = add(this.svg, "g", isMistake ? { class: "kado-mistake", "data-ply": ply, "data-mark": mark ?? "" } : {});
+    add(point, "circle", { class: proven ? "kado-proven" : "", cx, cy, r: isMistake ? MISTAKE_RADIUS : 2.2 });
+    if (mark) add(point, "text", { x: cx, y: cy + 3.2 }).textContent = mark;
+    const lead = `${margin < 0 ? "second" : "first"} by ${Math.abs(margin).toFixed(proven ? 0 : 1)}`;
+    add(point, "title").textContent = `After ${ply} moves: ${lead}${proven ? ", proven" : ""}`;
   }
 }

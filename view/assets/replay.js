@@ -1,14 +1,14 @@
 // <kado-replay>, for the pages that are one file.
 
-import { Board, PASS, cellsOf } from "./board.js";
+import { Board, PASS, cellsOf, drawOutline } from "./board.js";
 
 /**
  * A game to step through. Attributes: `moves` (codes, with passes), `first` and `second` (names),
- * `rules`, `ply`, and for a setup position `setup` (each side's cells, in JSON) and `to-move`.
- * It sends a `step` event when its ply changes.
+ * `rules`, `ply`, `better` (a code to outline), and for a setup position `setup` (each side's cells,
+ * in JSON) and `to-move`. It sends a `step` event when its ply changes.
  */
 export class Replay extends HTMLElement {
-  static observedAttributes = ["moves", "first", "second", "rules", "ply"];
+  static observedAttributes = ["moves", "first", "second", "rules", "ply", "better"];
 
   /** @type {{board: Board, slider: HTMLInputElement, labels: NodeListOf<Element>} | undefined} */
   #parts;
@@ -65,6 +65,8 @@ export class Replay extends HTMLElement {
       }
     });
     board.draw(squares, last);
+    board.over.replaceChildren();
+    drawOutline(board.over, cellsOf(this.getAttribute("better") || PASS), "kado-better");
     ["first", "second"].forEach((order, side) => {
       const score = squares[side].length + bonus[side];
       labels[2 * side].textContent = `${this.getAttribute(order) ?? order} · ${score}`;

@@ -4,24 +4,16 @@
 //! `<kado-replay moves="65u0 a9u0" first="Ada" second="Bob" rules="gpcc"></kado-replay>`.
 //! The attributes may be changed later.
 
-use kado_rules::shape::Shape;
-use kado_rules::{CellSet, Hand};
+use kado_rules::CellSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-/// The look of the board, the graph and `<kado-replay>`.
-pub const STYLE: &str = include_str!("../assets/board.css");
-/// The JavaScript module `graph.js`, which imports `board.js`.
-pub const GRAPH_SCRIPT: &str = include_str!("../assets/graph.js");
+const STYLE: &str = include_str!("../assets/board.css");
+const BOARD: &str = include_str!("../assets/board.js");
+const GRAPH: &str = include_str!("../assets/graph.js");
 
-/// The JavaScript module `board.js`.
-pub fn board_script() -> String {
-    let outline = |piece| {
-        let offsets = Shape::upright(piece).offsets().map(<[i8; 2]>::from);
-        format!("{piece}: {:?}", &offsets[..piece.size().into()])
-    };
-    let outlines: Vec<String> = Hand::FULL.iter().map(outline).collect();
-    format!("const OUTLINES = {{{}}};\n{}", outlines.join(", "), include_str!("../assets/board.js"))
-}
+/// The names and the texts of the files that draw the board and the graph, for a page to link.
+pub const FILES: &[(&str, &str)] =
+    &[("board.css", STYLE), ("board.js", BOARD), ("graph.js", GRAPH)];
 
 /// A page that is one file, in which `body` may use `<kado-replay>` and `<kado-review>`.
 ///
@@ -35,7 +27,7 @@ pub fn document(title: &str, style: &str, script: &str, body: &Markup) -> String
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                (PreEscaped(embedded()))
+                (embedded())
                 style { (PreEscaped(style)) }
                 script type="module" { (PreEscaped(script)) }
             }
@@ -47,20 +39,15 @@ pub fn document(title: &str, style: &str, script: &str, body: &Markup) -> String
 
 /// The styles and the scripts as elements. The modules are joined into one, so their imports of
 /// each other are left out.
-pub fn embedded() -> String {
-    let modules = [
-        &board_script(),
-        GRAPH_SCRIPT,
-        include_str!("../assets/replay.js"),
-        include_str!("../assets/review.js"),
-    ];
+fn embedded() -> Markup {
+    let modules =
+        [BOARD, GRAPH, include_str!("../assets/replay.js"), include_str!("../assets/review.js")];
     let lines = modules.iter().flat_map(|module| module.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
-    let elements = html! {
+    html! {
         style { (PreEscaped(STYLE)) (PreEscaped(include_str!("../assets/review.css"))) }
         script type="module" { (PreEscaped(script)) }
-    };
-    elements.into_string()
+    }
 }
 
 /// Cells as the scripts take them: `16 y + x` for each.
@@ -68,14 +55,21 @@ pub fn cell_numbers(cells: CellSet) -> Vec<usize> {
     cells.iter().map(kado_rules::Cell::index).collect()
 }
 
-/// `text` for an element, or for an attribute in double quotes.
-pub fn escape(text: &str) -> String {
-    html!((text)).into_string()
-}
-
 #[cfg(test)]
 mod tests {
+    use kado_rules::Hand;
+    use kado_rules::shape::Shape;
+
     use super::*;
+
+    #[test]
+    fn the_script_has_the_pieces_of_the_rules() {
+        for piece in Hand::FULL {
+            let offsets = Shape::upright(piece).offsets().map(<[i8; 2]>::from);
+            let line = format!("  {piece}: {:?},", &offsets[..piece.size().into()]);
+            assert!(BOARD.contains(&line), "{line}");
+        }
+    }
 
     #[test]
     fn a_document_escapes_its_title_and_fetches_nothing() {

@@ -21,9 +21,9 @@ pub fn routes(level: Option<Level>) -> Router {
     let level = level.map_or(String::new(), |level| level.number().to_string());
     let files = [
         ("/", HTML, include_str!("../assets/index.html").replace("{level}", &level).into()),
-        ("/board.css", STYLE, kado_view::page::STYLE.into()),
-        ("/board.js", SCRIPT, kado_view::page::board_script().into()),
-        ("/graph.js", SCRIPT, kado_view::page::GRAPH_SCRIPT.into()),
+        ("/board.css", STYLE, kado_view::page::FILES[0].1.into()),
+        ("/board.js", SCRIPT, kado_view::page::FILES[1].1.into()),
+        ("/graph.js", SCRIPT, kado_view::page::FILES[2].1.into()),
         asset!("icon.svg", "image/svg+xml"),
         asset!("page.css", STYLE),
         asset!("api.js", SCRIPT),

@@ -14,10 +14,14 @@ export const KADO = process.env.KADO ?? inRepository("target/debug/kado");
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath });
+}
+
 /** @param {string[]} options of `kado web` */
 export async function start(...options) {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launch();
   const server = spawn(KADO, ["web", "--listen", "0", ...options], { stdio: ["ignore", "pipe", "inherit"] });
   const url = String(await once(server.stdout, "data")).split(" ").at(-1).trim();
   /** Errors in the page, and anything that it fetched from elsewhere. @type {string[]} */
