@@ -97,6 +97,12 @@ impl Clock {
         self.slowest = self.slowest.max(time);
     }
 
+    /// The time of all its answers so far.
+    #[allow(dead_code, reason = "for the live page")]
+    pub fn spent(&self) -> Duration {
+        self.spent
+    }
+
     pub fn slowest(&self) -> Duration {
         self.slowest
     }

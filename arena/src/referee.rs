@@ -1,6 +1,6 @@
 //! One game: asking for moves, judging them and keeping the clocks.
 
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use kado_protocol::gpcc::Code;
 use kado_rules::{BySide, Game, Move, Side};
@@ -18,6 +18,8 @@ pub(crate) struct Referee {
     game: Game,
     /// The moves as their players spelled them, with any passes after the end.
     codes: Vec<Code>,
+    /// What each of those moves was charged: zero if no player chose it.
+    times: Vec<Duration>,
     /// How many of the moves the referee chose.
     opening: usize,
     clocks: BySide<Clock>,
@@ -27,7 +29,8 @@ impl Referee {
     pub fn new(opening: Game, clocks: [&Clock; 2]) -> Self {
         let clocks = BySide(clocks.map(|clock| *clock));
         let codes: Vec<Code> = opening.moves().iter().map(|&mv| mv.into()).collect();
-        Self { game: opening, opening: codes.len(), codes, clocks }
+        let times = vec![Duration::ZERO; codes.len()];
+        Self { game: opening, opening: codes.len(), codes, times, clocks }
     }
 
     pub fn game(&self) -> &Game {
@@ -35,13 +38,19 @@ impl Referee {
     }
 
     /// Plays the game out. The record still lacks its number.
+    ///
+    /// `on_turn` sees the game and the clocks before each move. No clock runs meanwhile, but the
+    /// game waits for it.
     pub fn run(
         mut self,
         mut seats: BySide<&mut Seat>,
         names: [&str; 2],
+        mut on_turn: impl FnMut(&Game, &BySide<Clock>),
     ) -> Result<GameRecord, Error> {
+        let (date, began) = (SystemTime::now(), Instant::now());
         let mut forfeit = None;
         while forfeit.is_none() && !self.game.position().is_finished() {
+            on_turn(&self.game, &self.clocks);
             let side = self.game.position().to_move();
             forfeit = match self.take_turn(seats[side]) {
                 Ok(_) => None,
@@ -50,14 +59,16 @@ impl Referee {
             };
         }
         let cpu = BySide::from_fn(|side| seats[side].take_cpu_time());
+        let mut transcript = Vec::new();
         if let Some((side, fault)) = forfeit.as_mut().filter(|(_, fault)| fault.end != End::Resign)
         {
             let Halt::Fault(confirmed) = seats[*side].forfeit(fault.clone()) else {
                 return Err(Error::Interrupted);
             };
             *fault = confirmed;
+            transcript = seats[*side].link.probe.transcript.messages(began);
         }
-        Ok(self.record(names, cpu, forfeit))
+        Ok(GameRecord { began: Some(date), transcript, ..self.record(names, cpu, forfeit) })
     }
 
     /// Plays the move of `seat`, which is to move. A blocked GTP engine passes without being asked.
@@ -78,11 +89,16 @@ impl Referee {
             .answer(Turn { game, codes, opening, remaining: clock.remaining() }, &mut watch)
             .map_err(|halt| halt.if_late(|| clock.timeout_cause()));
         clock.charge(watch.counted());
-        Ok(self.play(answer?)?)
+        Ok(self.play_in(answer?, watch.counted())?)
     }
 
-    /// Plays a move for the side to move. A pass is taken even after the end of the game.
+    /// Plays a move that no player chose, for the side to move.
     pub fn play(&mut self, code: Code) -> Result<Code, Fault> {
+        self.play_in(code, Duration::ZERO)
+    }
+
+    /// Plays a move that took `time`. A pass is taken even after the end of the game.
+    fn play_in(&mut self, code: Code, time: Duration) -> Result<Code, Fault> {
         self.game.play(code.mv()).map_err(|why| {
             Fault::illegal(match code.mv() {
                 Move::Pass => format!("its pass is illegal: {why}"),
@@ -92,6 +108,7 @@ impl Referee {
             })
         })?;
         self.codes.push(code);
+        self.times.push(time);
         Ok(code)
     }
 
@@ -113,6 +130,7 @@ impl Referee {
             players: names.map(str::to_owned),
             rules: position.rules(),
             moves: moves.iter().map(Move::to_string).collect(),
+            times: self.times.iter().copied().take(moves.len()).map(seconds).collect(),
             score: Side::BOTH.map(|side| position.score(side)),
             winner: loser.map_or(position.leader(), |loser| Some(!loser)),
             end: fault.as_ref().map_or(End::Normal, |fault| fault.end),
@@ -121,6 +139,8 @@ impl Referee {
             slowest: self.clocks.0.map(|clock| Some(seconds(clock.slowest()))),
             cause: fault.as_ref().map(|fault| fault.cause.clone()),
             stderr: fault.map(|fault| fault.stderr).filter(|stderr| !stderr.is_empty()),
+            began: None,
+            transcript: Vec::new(),
             pair: None,
             hosts: None,
         }

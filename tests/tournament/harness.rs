@@ -94,7 +94,8 @@ impl Scratch {
     pub fn timeless_games(&self, folder: &str) -> Vec<Value> {
         let mut games = self.games(folder);
         for game in &mut games {
-            game.as_object_mut().unwrap().retain(|key, _| key != "cpu" && key != "slowest");
+            let timings = ["began", "times", "cpu", "slowest", "transcript"];
+            game.as_object_mut().unwrap().retain(|key, _| !timings.contains(&key.as_str()));
         }
         games
     }

@@ -3,6 +3,7 @@
 mod benchmark;
 mod check;
 mod client;
+mod evidence;
 mod faults;
 mod harness;
 mod matches;

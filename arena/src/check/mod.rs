@@ -4,13 +4,14 @@ mod partner;
 mod trial;
 
 use std::fmt;
+use std::time::Instant;
 
 use kado_rules::Game;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::fault::{Fault, Halt};
-use crate::link::{Probe, Transcript};
+use crate::link::{Message, Probe, Transcript};
 use crate::referee::Referee;
 use crate::seat::{GameSetup, Launcher};
 use crate::text::printable;
@@ -31,7 +32,7 @@ pub struct Finding {
     outcome: Result<Option<&'static str>, Fault>,
     /// Advice for a failure; it may be empty.
     hint: &'static str,
-    transcript: Vec<String>,
+    transcript: Vec<Message>,
 }
 
 /// Takes `entrant` through the trials, and hands each finding to `report` as it is made. The program
@@ -51,10 +52,10 @@ pub fn check(
         if trial.aim == Aim::PassByChoice && !rules.allows_pass_by_choice() {
             continue;
         }
-        let transcript = Transcript::default();
+        let (transcript, began) = (Transcript::default(), Instant::now());
         let probe = Probe { transcript: transcript.clone(), split: trial.split };
         let setup = GameSetup { rules, clock: announced, seed: rng.next_u32() >> 1 };
-        let started = launcher.start(setup, Some(probe));
+        let started = launcher.start(setup, probe);
         let never_starts = started.is_err() && trial.title == TRIALS[0].title;
         let played = started.and_then(|mut seat| {
             let mut referee = Referee::new(Game::new(rules, trial.start), [&launcher.clock(); 2]);
@@ -78,7 +79,7 @@ pub fn check(
             _ => (trial.title, if passed_any { trial.hint() } else { "" }),
         };
         passed_any |= outcome.is_ok();
-        report(Finding { title, outcome, hint, transcript: transcript.lines() });
+        report(Finding { title, outcome, hint, transcript: transcript.messages(began) });
         if never_starts || failures == MAX_FAILURES {
             break;
         }
@@ -115,8 +116,9 @@ impl fmt::Display for Finding {
             write!(f, "\n        {}", self.hint)?;
         }
         let stderr: Vec<String> = fault.stderr.lines().map(printable).collect();
+        let messages: Vec<String> = self.transcript.iter().map(Message::to_string).collect();
         for (heading, lines) in [
-            ("The last bytes exchanged:", &self.transcript[..]),
+            ("The last messages:", &messages[..]),
             (
                 "The end of its standard error:",
                 &stderr[stderr.len().saturating_sub(STDERR_LINES)..],

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tcp::{accept, connect};
-pub(crate) use transcript::Transcript;
+pub(crate) use transcript::{Message, Speaker, Transcript};
 
 use crate::Interrupt;
 use crate::fault::{Fault, Halt};
@@ -23,7 +23,7 @@ const MAX_ANSWER: usize = 64 * 1024;
 /// The time over which a split message is spread: long enough for its bytes to be read apart.
 const SPLIT_TIME: Duration = Duration::from_millis(50);
 
-/// How `check` watches and stresses a link.
+/// How a link is watched and, in a check, stressed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Probe {
     pub transcript: Transcript,
@@ -35,12 +35,12 @@ pub(crate) struct Probe {
 pub(crate) struct Link {
     channel: Channel,
     interrupt: Interrupt,
-    pub probe: Option<Probe>,
+    pub probe: Probe,
 }
 
 impl Link {
     pub fn new(channel: Channel, interrupt: Interrupt) -> Self {
-        Self { channel, interrupt, probe: None }
+        Self { channel, interrupt, probe: Probe::default() }
     }
 
     pub fn socket(stream: TcpStream, interrupt: Interrupt) -> io::Result<Self> {
@@ -62,10 +62,7 @@ impl Link {
 
     /// Messages are far smaller than any buffer, so only a player who never reads can fill one.
     pub fn send(&mut self, message: &str) -> Result<(), Fault> {
-        if let Some(probe) = &self.probe {
-            probe.transcript.sent(message.as_bytes());
-        }
-        let written = if self.probe.as_ref().is_some_and(|probe| probe.split) {
+        let written = if self.probe.split {
             message.bytes().try_for_each(|byte| {
                 thread::sleep(SPLIT_TIME / message.len() as u32);
                 self.channel.write_all(&[byte])
@@ -73,6 +70,7 @@ impl Link {
         } else {
             self.channel.write_all(message.as_bytes())
         };
+        self.probe.transcript.add(Speaker::Referee, message.as_bytes(), Instant::now());
         written.map_err(|error| match error.kind() {
             ErrorKind::WouldBlock => Fault::illegal("it does not read what it is sent"),
             _ => self.closed("input"),
@@ -114,9 +112,7 @@ impl Link {
     pub fn read_now(&mut self, buffer: &mut [u8]) -> Result<usize, Fault> {
         match self.channel.read(buffer) {
             Ok(count @ 1..) => {
-                if let Some(probe) = &self.probe {
-                    probe.transcript.received(&buffer[..count]);
-                }
+                self.probe.transcript.add(Speaker::Program, &buffer[..count], Instant::now());
                 Ok(count)
             }
             Err(error)

@@ -1,10 +1,12 @@
 //! One line of `games.jsonl`.
 
 use std::fmt;
+use std::time::SystemTime;
 
 use kado_rules::{Move, Rules, Side};
 use serde::{Deserialize, Serialize};
 
+use crate::link::Message;
 use crate::stats::Outcome;
 use crate::text;
 
@@ -24,6 +26,12 @@ pub(crate) struct GameRecord {
     /// How many of the moves the referee chose.
     #[serde(default)]
     pub opening: usize,
+    /// When the first move was asked for.
+    #[serde(default, with = "humantime_serde", skip_serializing_if = "Option::is_none")]
+    pub began: Option<SystemTime>,
+    /// The seconds of each move, beside `moves`; 0 for one that no player chose.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub times: Vec<f64>,
     /// Each side's CPU time, in seconds.
     #[serde(default)]
     pub cpu: [Option<f64>; 2],
@@ -36,6 +44,9 @@ pub(crate) struct GameRecord {
     /// The end of the loser's standard error.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// After a forfeit, the last messages between the referee and the loser.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<Message>,
     /// Which pair of these two players the game belongs to, where its number does not tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pair: Option<u64>,

@@ -72,7 +72,7 @@ impl<'a> Launcher<'a> {
         if let Some(path) = self.build.changed_file() {
             return Err(Error::Rebuilt { name, path: path.to_owned() });
         }
-        self.start(setup, None).map_err(|halt| match halt {
+        self.start(setup, Probe::default()).map_err(|halt| match halt {
             Halt::Interrupted => Error::Interrupted,
             Halt::Fault(fault) => Error::CannotStart { name, cause: with_stderr(&fault) },
         })
@@ -96,7 +96,7 @@ impl<'a> Launcher<'a> {
     }
 
     /// Starts or reaches the program, greets it and sets up a game, within the start-up time.
-    pub fn start(&self, setup: GameSetup, probe: Option<Probe>) -> Result<Seat, Halt> {
+    pub fn start(&self, setup: GameSetup, probe: Probe) -> Result<Seat, Halt> {
         let allowance = self.conditions.allowances.start;
         let (mut watch, mut process) = (Stopwatch::new(allowance), None);
         let greeted = self.open_link(setup, &mut watch, &mut process).and_then(|mut link| {

@@ -134,8 +134,11 @@ impl<'a> Run<'a> {
         let (mut first, mut second) = (first?, second?);
         let names = meeting.teams.map(|team| lock(&self.state).lobby.name(team).to_owned());
         let clock = Clock::new(conditions.clock, conditions.allowances);
-        let record = Referee::new(Game::new(conditions.rules, meeting.start), [&clock; 2])
-            .run(BySide([&mut first, &mut second]), [&names[0], &names[1]])?;
+        let record = Referee::new(Game::new(conditions.rules, meeting.start), [&clock; 2]).run(
+            BySide([&mut first, &mut second]),
+            [&names[0], &names[1]],
+            |_, _| {},
+        )?;
         self.finish(meeting, record)?;
         self.release(meeting.teams, [first, second]);
         Ok(())

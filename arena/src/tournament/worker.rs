@@ -55,7 +55,7 @@ impl<'a> Worker<'a> {
         let referee =
             Referee::new(self.setup.opening(fixture), launchers.map(Launcher::clock).each_ref());
         let names = launchers.map(|launcher| launcher.entrant.name.as_str());
-        let played = referee.run(BySide([&mut first, &mut second]), names);
+        let played = referee.run(BySide([&mut first, &mut second]), names, |_, _| {});
         let record = GameRecord { game, ..played.map_err(|error| (error, None))? };
         save(&record).map_err(|error| (error, None))?;
 
