@@ -1,6 +1,6 @@
 //! Whether one move is legal, and if not, which rule it breaks.
 
-use crate::{Cell, Hand, Move, Piece, Placement, Position};
+use crate::{Cell, Move, Piece, Placement, Position};
 
 /// The rule that a move breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +23,12 @@ pub enum IllegalMove {
     PassOnFirstMove,
     #[error("under these rules a side that can place may not pass")]
     PassByChoice,
+    #[doc(hidden)]
+    #[error("piece {0} is not among this game's pieces")]
+    PieceLeftOut(Piece),
+    #[doc(hidden)]
+    #[error("part of the piece is off the smaller board")]
+    OffBoard,
 }
 
 impl Position {
@@ -30,6 +36,12 @@ impl Position {
     pub fn check(&self, mv: Move) -> Result<(), IllegalMove> {
         let verdict = match mv {
             _ if self.is_called_off() => Err(IllegalMove::GameOver),
+            Move::Place(placement) if !self.variant().pieces().contains(placement.piece()) => {
+                Err(IllegalMove::PieceLeftOut(placement.piece()))
+            }
+            Move::Place(placement) if !(placement.cells() - self.variant().cells()).is_empty() => {
+                Err(IllegalMove::OffBoard)
+            }
             Move::Place(placement) => self.check_placement(placement),
             Move::Pass => self.check_pass(),
         };
@@ -49,8 +61,8 @@ impl Position {
             Err(IllegalMove::SharesEdge)
         } else if !(cells & self.corners(us)).is_empty() {
             Ok(())
-        } else if self.hand(us) == Hand::FULL {
-            Err(IllegalMove::MissesStart(self.start(us).cell()))
+        } else if self.squares(us).is_empty() {
+            Err(IllegalMove::MissesStart(self.variant().start_cell(self.start(us))))
         } else {
             Err(IllegalMove::NoCorner)
         }
@@ -60,7 +72,7 @@ impl Position {
         let us = self.to_move();
         if !self.can_place(us) {
             if self.can_place(!us) { Ok(()) } else { Err(IllegalMove::GameOver) }
-        } else if self.hand(us) == Hand::FULL {
+        } else if self.squares(us).is_empty() {
             Err(IllegalMove::PassOnFirstMove)
         } else if self.rules().allows_pass_by_choice() {
             Ok(())

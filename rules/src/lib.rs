@@ -27,6 +27,7 @@ mod rule_set;
 mod shard;
 mod side;
 mod symmetry;
+mod variant;
 
 #[doc(hidden)]
 pub mod envelope;
@@ -55,3 +56,5 @@ pub use rule_set::{Rules, UnknownRules};
 pub use shard::{BadShard, Shard};
 pub use side::{BySide, Side};
 pub use symmetry::Symmetry;
+#[doc(hidden)]
+pub use variant::Variant;

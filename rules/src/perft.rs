@@ -11,7 +11,7 @@ use crate::{Move, Placements, Position, with_kernel};
 /// assert_eq!(perft(&Position::new(Rules::Gpcc, Start::TopLeft), 2), 414 * 414);
 /// ```
 pub fn perft(position: &Position, depth: u32) -> u64 {
-    // Every placement but the first may follow a pass, so no game is longer than this.
+    // No game is longer: 42 placements, a pass before each, and two to end it.
     let mut stack = vec![Placements::default(); depth.min(86) as usize];
     with_kernel!(Simd::selected(), |kernel| count(kernel, position, &mut stack))
 }

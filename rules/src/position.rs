@@ -1,7 +1,7 @@
 //! The state of a game at one moment.
 
 use crate::simd::{Kernel, Plane, Portable};
-use crate::{BySide, Cell, CellSet, Hand, Move, Piece, Placement, Rules, Side, Symmetry};
+use crate::{BySide, Cell, CellSet, Hand, Move, Piece, Placement, Rules, Side, Symmetry, Variant};
 
 /// One of the two start cells. `!start` is the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,10 +19,7 @@ impl Start {
 
     /// Where it lies on the board.
     pub const fn cell(self) -> Cell {
-        Cell::from_index(match self {
-            Self::TopLeft => 0x55,
-            Self::BottomRight => 0xaa,
-        })
+        Variant::DUO.start_cell(self)
     }
 
     /// The start cell that `placement` covers, if any. No piece spans both.
@@ -55,22 +52,37 @@ pub struct Position {
     passes: u8,
     rules: Rules,
     start: Start,
+    variant: Variant,
 }
 
 impl Position {
     /// The empty board, with the first side to cover `start`.
     pub fn new(rules: Rules, start: Start) -> Self {
+        Self::of_variant(Variant::DUO, rules, start)
+    }
+
+    /// [`Position::new`] for a smaller game.
+    #[doc(hidden)]
+    pub fn of_variant(variant: Variant, rules: Rules, start: Start) -> Self {
+        let corner = |start| CellSet::from_iter([variant.start_cell(start)]);
         Self {
             squares: BySide::default(),
-            reach: BySide([CellSet::BOARD; 2]),
-            corners: BySide([start, !start].map(|start| CellSet::from_iter([start.cell()]))),
-            hands: BySide([Hand::FULL; 2]),
+            reach: BySide([variant.cells(); 2]),
+            corners: BySide([start, !start].map(corner)),
+            hands: BySide([variant.pieces(); 2]),
             ended_on_monomino: BySide::default(),
             to_move: Side::First,
             passes: 0,
             rules,
             start,
+            variant,
         }
+    }
+
+    /// The board and the pieces that the game began with.
+    #[doc(hidden)]
+    pub const fn variant(&self) -> Variant {
+        self.variant
     }
 
     /// The rule set in force.
@@ -117,7 +129,9 @@ impl Position {
     /// The number of pieces on the board.
     #[inline(always)]
     pub fn pieces_placed(&self) -> usize {
-        2 * Piece::COUNT - self.hands[Side::First].len() - self.hands[Side::Second].len()
+        2 * self.variant.pieces().len()
+            - self.hands[Side::First].len()
+            - self.hands[Side::Second].len()
     }
 
     /// How many passes were played since the last placement, up to two.
@@ -132,7 +146,7 @@ impl Position {
         let hand = self.hands[side];
         let bonus =
             if hand.is_empty() { self.rules.bonus(self.ended_on_monomino[side]) } else { 0 };
-        Hand::FULL.squares() - hand.squares() + bonus
+        self.variant.pieces().squares() - hand.squares() + bonus
     }
 
     /// The score of the side to move, less its opponent's.
@@ -219,7 +233,7 @@ impl Position {
             return None;
         }
         let mut before = self.with_to_move(side);
-        if self.hands[side] == Hand::FULL {
+        if self.squares[side].is_empty() {
             before.corners[side] = CellSet::EMPTY;
         }
         Some(before.after(placement.into()).with_to_move(self.to_move))
