@@ -4,13 +4,14 @@
 //! table's size or the move order of the solver that reads it. Numbers are little-endian.
 
 use kado_rules::envelope::{EnvelopeError, Format};
-use kado_rules::{CellSet, Hand, Move, Position, Side};
+use kado_rules::{CellSet, Hand, Move, Position, Side, Variant};
 
 use super::node::Node;
+use super::passing::PassRight;
 use super::side_state::SideState;
 use super::verdict::{RelevanceZone, Verdict};
 
-const FORMAT: Format = Format { tag: *b"KADOSOLV", name: "checkpoint", version: 1 };
+const FORMAT: Format = Format { tag: *b"KADOSOLV", name: "checkpoint", version: 2 };
 
 /// Why a solve cannot go on from a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,13 +49,13 @@ impl Fact {
 }
 
 pub(super) fn write(position: &Position, facts: &[Fact]) -> Vec<u8> {
-    let mut payload = heading(position);
+    let mut payload = heading(position, FORMAT.version);
     for fact @ Fact { node, verdict, nodes, .. } in facts {
         for state in [&node.us, &node.them] {
             write_cells(&mut payload, state.reach);
             write_cells(&mut payload, state.corners);
             payload.extend(state.hand.bits().to_le_bytes());
-            payload.push(state.may_finish.into());
+            payload.push(u8::from(state.may_finish) | (state.pass_right as u8) << 1);
         }
         payload.extend([
             node.sudden_death.into(),
@@ -69,9 +70,13 @@ pub(super) fn write(position: &Position, facts: &[Fact]) -> Vec<u8> {
 }
 
 pub(super) fn read(position: &Position, file: &[u8]) -> Result<Vec<Fact>, CheckpointError> {
-    let (_, payload) = FORMAT.open(file)?;
-    let rest =
-        payload.strip_prefix(&heading(position)[..]).ok_or(CheckpointError::OtherPosition)?;
+    let (version, payload) = FORMAT.open(file)?;
+    if version < 2 && position.variant() != Variant::DUO {
+        return Err(CheckpointError::OtherPosition);
+    }
+    let rest = payload
+        .strip_prefix(&heading(position, version)[..])
+        .ok_or(CheckpointError::OtherPosition)?;
     let (mut reader, mut facts) = (Reader(rest), Vec::new());
     while !reader.0.is_empty() {
         facts.push(reader.fact().ok_or(CheckpointError::Malformed)?);
@@ -79,11 +84,15 @@ pub(super) fn read(position: &Position, file: &[u8]) -> Result<Vec<Fact>, Checkp
     Ok(facts)
 }
 
-fn heading(position: &Position) -> Vec<u8> {
+fn heading(position: &Position, version: u32) -> Vec<u8> {
     let mut bytes = format!("{:8}", position.rules()).into_bytes();
     bytes.push(position.to_move() as u8);
     for side in Side::BOTH {
         write_cells(&mut bytes, position.squares(side));
+    }
+    if version >= 2 {
+        bytes.push(position.variant().span());
+        bytes.extend(position.variant().pieces().bits().to_le_bytes());
     }
     bytes
 }
@@ -108,12 +117,11 @@ impl Reader<'_> {
     }
 
     fn state(&mut self) -> Option<SideState> {
-        Some(SideState {
-            reach: self.cells()?,
-            corners: self.cells()?,
-            hand: Hand::from_bits(u32::from_le_bytes(self.take()?)),
-            may_finish: self.take()? != [0],
-        })
+        let (reach, corners) = (self.cells()?, self.cells()?);
+        let hand = Hand::from_bits(u32::from_le_bytes(self.take()?));
+        let [flags] = self.take()?;
+        let pass_right = *PassRight::ALL.get(usize::from(flags >> 1))?;
+        Some(SideState { reach, corners, hand, may_finish: flags & 1 != 0, pass_right })
     }
 
     fn fact(&mut self) -> Option<Fact> {

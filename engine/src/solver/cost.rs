@@ -3,8 +3,9 @@
 use kado_rules::simd::Simd;
 use kado_rules::{Position, with_kernel};
 
-use super::Goal;
 use super::node::Node;
+use super::passing::Passing;
+use super::proof::Goal;
 use crate::Network;
 use crate::features::survey::Survey;
 
@@ -29,7 +30,10 @@ pub fn cost_features(position: &Position) -> [f64; COST_FEATURES] {
     let (network, mut survey) = (Network::builtin(), Survey::default());
     let (node, score) = with_kernel!(Simd::selected(), |kernel| {
         survey.take(kernel, position);
-        (Node::new(kernel, position), network.value.evaluate(kernel, position, &survey))
+        (
+            Node::new(kernel, position, Passing::Forced),
+            network.value.evaluate(kernel, position, &survey),
+        )
     });
     let lead = f64::from(score.margin(position));
     let (winner, loser) = if lead > 0.0 { (node.us, node.them) } else { (node.them, node.us) };

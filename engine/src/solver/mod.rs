@@ -1,4 +1,5 @@
-//! Perfect play: proofs of the final margin, for sides that place whenever they can.
+//! Perfect play: proofs of the final margin. Sides place whenever they can, unless
+//! [`Solver::set_passing`] says otherwise.
 //!
 //! ```
 //! use kado_engine::Budget;
@@ -20,6 +21,7 @@ mod key;
 mod node;
 mod ordering;
 mod packing;
+mod passing;
 mod proof;
 mod root;
 mod search;
@@ -47,6 +49,7 @@ pub use self::cost::estimated_nodes;
 #[doc(hidden)]
 pub use self::cost::{COST_FEATURES, cost_features};
 use self::ordering::MoveOrdering;
+pub use self::passing::Passing;
 pub use self::proof::{Goal, Proof};
 use self::root::Root;
 use self::shared::Shared;
@@ -64,6 +67,7 @@ pub struct Solver {
     shared: Shared,
     /// One for each thread.
     orderings: Vec<MoveOrdering>,
+    passing: Passing,
 }
 
 impl Solver {
@@ -75,7 +79,16 @@ impl Solver {
     /// [`Solver::new`] with another network to order the moves. Its results are the same.
     pub fn with_network(hash_mib: usize, threads: usize, network: &Arc<Network>) -> Self {
         let orderings = (0..threads.max(1)).map(|_| MoveOrdering::new(network)).collect();
-        Self { shared: Shared::new(hash_mib.saturating_mul(1 << 20)), orderings }
+        Self {
+            shared: Shared::new(hash_mib.saturating_mul(1 << 20)),
+            orderings,
+            passing: Passing::Forced,
+        }
+    }
+
+    /// Says who may pass by choice in all later solves. What the tables hold stays valid.
+    pub fn set_passing(&mut self, passing: Passing) {
+        self.passing = passing;
     }
 
     /// Forgets all search, in microseconds.
@@ -114,7 +127,7 @@ impl Solver {
         with_kernel!(Simd::selected(), |kernel| self.run(kernel, position, window, budget))
     }
 
-    /// Best play by both sides to the end of the game, forced passes included, and the nodes that
+    /// Best play by both sides to the end of the game, passes included, and the nodes that
     /// it took. The line stops short if the budget is spent, or if `proof` is not of the exact
     /// margin.
     pub fn best_line(
@@ -178,7 +191,7 @@ impl Solver {
         window: RangeInclusive<i32>,
         budget: &Budget,
     ) -> Proof {
-        let root = Root::new(kernel, position, window);
+        let root = Root::new(kernel, position, self.passing, window);
         self.shared.watch.begin(root.first_proof());
         if self.orderings.len() > 1 {
             let nodes = Some(budget.nodes.map_or(NODES_ALONE, |nodes| nodes.min(NODES_ALONE)));

@@ -4,6 +4,7 @@ use kado_rules::simd::Kernel;
 use kado_rules::{CellSet, Placement, Position, Rules, Side};
 
 use super::key::Key;
+use super::passing::Passing;
 use super::side_state::SideState;
 
 /// The states of both sides. Its value is the points that `us`, to move, has still to earn, less
@@ -22,11 +23,11 @@ impl Node {
     /// Beyond any value, and any final margin: 89 squares and a bonus of 20.
     pub const LIMIT: i32 = 110;
 
-    pub fn new<K: Kernel>(kernel: K, position: &Position) -> Self {
+    pub fn new<K: Kernel>(kernel: K, position: &Position, passing: Passing) -> Self {
         let side = position.to_move();
         Self {
-            us: SideState::new(kernel, position, side),
-            them: SideState::new(kernel, position, !side),
+            us: SideState::new(kernel, position, side, passing),
+            them: SideState::new(kernel, position, !side, passing),
             sudden_death: position.rules() == Rules::Icfpt,
             side,
         }
@@ -73,11 +74,14 @@ impl Node {
         Self { us: opponent, them: mover, sudden_death: self.sudden_death, side: !self.side }
     }
 
-    /// The rules that still matter, as three bits. Once neither side can finish, none does.
+    /// The rules that still matter, as seven bits. Sudden death does not once neither side can
+    /// finish, nor do passes once no cell is contested: placing first then never does harm.
     #[inline(always)]
     pub fn flags(&self) -> u8 {
         let finishers = u8::from(self.us.may_finish) | u8::from(self.them.may_finish) << 1;
-        finishers | u8::from(self.sudden_death && finishers != 0) << 2
+        let rights = self.us.pass_right as u8 | (self.them.pass_right as u8) << 2;
+        let rights = if rights == 0 || self.contested().is_empty() { 0 } else { rights };
+        finishers | u8::from(self.sudden_death && finishers != 0) << 2 | rights << 3
     }
 
     #[inline(always)]

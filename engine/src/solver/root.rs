@@ -7,6 +7,7 @@ use kado_rules::simd::Kernel;
 use kado_rules::{Move, Position};
 
 use super::node::Node;
+use super::passing::Passing;
 use super::proof::Proof;
 use super::test::{NodeType, Test};
 use super::worker::Worker;
@@ -15,12 +16,18 @@ use super::worker::Worker;
 pub(super) struct Root {
     position: Position,
     node: Node,
+    passing: Passing,
     window: RangeInclusive<i32>,
 }
 
 impl Root {
-    pub fn new<K: Kernel>(kernel: K, position: &Position, window: RangeInclusive<i32>) -> Self {
-        Self { position: *position, node: Node::new(kernel, position), window }
+    pub fn new<K: Kernel>(
+        kernel: K,
+        position: &Position,
+        passing: Passing,
+        window: RangeInclusive<i32>,
+    ) -> Self {
+        Self { position: *position, node: Node::new(kernel, position, passing), passing, window }
     }
 
     /// What holds with no search.
@@ -32,6 +39,9 @@ impl Root {
             return Proof { lower: margin, upper: margin, best, nodes: 0 };
         }
         let (lower, upper) = (margin - node.them.ceiling(), margin + node.us.ceiling());
+        if position.passes() > 0 && self.passing.allows(position) {
+            return Proof { lower: margin, upper, best: Some(Move::Pass), nodes: 0 };
+        }
         Proof { lower, upper, best: Some(best.into()), nodes: 0 }
     }
 

@@ -6,6 +6,7 @@ use kado_rules::simd::Kernel;
 
 use super::key::Key;
 use super::node::Node;
+use super::passing::PassRight;
 use super::test::{NodeType, Test};
 use super::verdict::{RelevanceZone, Verdict};
 use super::worker::{Aborted, Worker};
@@ -137,6 +138,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
 
         let mut failure = Failure { value: -Node::LIMIT, zone: RelevanceZone::NONE, killer: None };
+        let mut may_pass = node.us.pass_right == PassRight::Now && !node.contested().is_empty();
         let (mut index, mut deferrable) = (first, 0..0);
         let first_shared_out = first + test.moves_together();
         while index < self.moves.len() {
@@ -173,15 +175,23 @@ impl<K: Kernel> Worker<'_, K> {
             failure.add(gain, &reply);
             index += 1;
             if test.node_type == NodeType::AfterNullMove {
+                may_pass = false;
                 break;
             } else if index == first + 1 {
-                self.null_move(node, test, index, &mut failure)?;
+                may_pass &= !self.null_move(node, test, index, &mut failure)?;
                 if follows && index < self.moves.len() {
                     self.rate(node, test, index);
                 }
                 self.moves[index..].sort_by_key(|candidate| -candidate.score);
                 deferrable = first_shared_out..self.moves.len();
             }
+        }
+        if may_pass {
+            let value = self.pass_by_choice(node, test)?;
+            if value >= test.target {
+                return Ok(Verdict { value, best: None, zone: RelevanceZone::FRAGILE });
+            }
+            failure.value = failure.value.max(value);
         }
         Ok(Verdict {
             value: failure.value,
@@ -208,8 +218,21 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(Verdict { value: -value, best: None, zone })
     }
 
+    /// A bound on the value of a pass, on the side of the target that the value lies. An opponent
+    /// that may pass in turn can end the game, which holds the value to 0.
+    #[inline(always)]
+    fn pass_by_choice(&mut self, node: &Node, test: &Test) -> Result<i32, Aborted> {
+        let most = if node.them.pass_right == PassRight::Now { 0 } else { Node::LIMIT };
+        if most < test.target {
+            return Ok(most);
+        }
+        let position = test.position.with_to_move(!node.side);
+        let reply = test.reply(&position, 0, NodeType::Cut, None);
+        Ok(most.min(-self.test(&node.after_null_move(), reply)?.value))
+    }
+
     /// Tries to refute a null move, and drops the moves from `rest` on that the same strategy
-    /// refutes. A null move that stands proves nothing, since a side that can place has to.
+    /// refutes. A null move that stands proves nothing. Returns whether it was refuted.
     #[inline(always)]
     fn null_move(
         &mut self,
@@ -217,16 +240,16 @@ impl<K: Kernel> Worker<'_, K> {
         test: &Test,
         rest: usize,
         failure: &mut Failure,
-    ) -> Result<(), Aborted> {
+    ) -> Result<bool, Aborted> {
         if node.contested().is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         let position = test.position.with_to_move(!node.side);
         let test = test.reply(&position, 0, NodeType::AfterNullMove, failure.killer);
         let reply = self.test(&node.after_null_move(), test)?;
         if reply.value < test.target || reply.zone == RelevanceZone::FRAGILE {
             failure.zone = RelevanceZone::FRAGILE;
-            return Ok(());
+            return Ok(false);
         }
         failure.add(0, &reply);
         let mut kept = rest;
@@ -236,6 +259,6 @@ impl<K: Kernel> Worker<'_, K> {
             kept += usize::from(!reply.also_refutes(self.kernel, &node.us, candidate.placement));
         }
         self.moves.truncate(kept);
-        Ok(())
+        Ok(true)
     }
 }

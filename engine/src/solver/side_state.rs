@@ -5,6 +5,7 @@ use kado_rules::stencil::{Stencil, each_piece, each_shape};
 use kado_rules::{CellSet, Hand, Piece, Placement, Position, Rules, Side};
 
 use super::key::Key;
+use super::passing::{PassRight, Passing};
 use crate::features::flood::in_threes;
 
 const DOMINO: Piece = Piece::from_letter('b').unwrap();
@@ -21,14 +22,20 @@ pub(super) struct SideState {
     pub hand: Hand,
     /// Whether placing the whole of `hand` earns the bonus for all 21 pieces.
     pub may_finish: bool,
+    pub pass_right: PassRight,
 }
 
 impl SideState {
-    pub fn new<K: Kernel>(kernel: K, position: &Position, side: Side) -> Self {
+    pub fn new<K: Kernel>(kernel: K, position: &Position, side: Side, passing: Passing) -> Self {
         let hand = position.hand(side);
         let may_finish = position.rules().bonus(false) > 0 && !hand.is_empty();
-        let mut state =
-            Self { reach: position.reach(side), corners: position.corners(side), hand, may_finish };
+        let mut state = Self {
+            reach: position.reach(side),
+            corners: position.corners(side),
+            hand,
+            may_finish,
+            pass_right: passing.right_of(position, side),
+        };
         state.trim(kernel);
         state
     }
@@ -63,6 +70,7 @@ impl SideState {
             corners: ((kernel.load(self.corners) | cells.diagonal()) & reach).store(),
             hand,
             may_finish: self.may_finish && !hand.is_empty(),
+            pass_right: self.pass_right.after_placing(),
         }
     }
 

@@ -79,9 +79,11 @@ impl Watch {
         }
     }
 
+    /// `upper` is the search's, which leaves out a pass that ends the game. That pass is in the
+    /// lower bound, so the upper one stops there.
     pub(super) fn cut_upper(&self, upper: i32) {
         let mut proof = lock(&self.0.proof);
-        proof.upper = proof.upper.min(upper);
+        proof.upper = proof.upper.min(upper).max(proof.lower);
     }
 
     pub(super) fn start_journal(&self, facts: Vec<Fact>) {

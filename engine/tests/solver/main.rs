@@ -2,6 +2,7 @@
 
 mod endgames;
 mod limits;
+mod passes;
 mod reference;
 mod unique;
 
