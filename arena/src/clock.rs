@@ -98,7 +98,6 @@ impl Clock {
     }
 
     /// The time of all its answers so far.
-    #[allow(dead_code, reason = "for the live page")]
     pub fn spent(&self) -> Duration {
         self.spent
     }

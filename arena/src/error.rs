@@ -24,6 +24,10 @@ pub enum Error {
     CannotResume { folder: PathBuf, reason: String },
     #[error("{} and {} are not shards of one tournament: {reason}", one.display(), other.display())]
     CannotMerge { one: PathBuf, other: PathBuf, reason: String },
+    #[error("cannot rule on {}: {reason}", folder.display())]
+    CannotRule { folder: PathBuf, reason: String },
+    #[error("no game has the number {0}")]
+    NoSuchGame(u64),
     #[error("cannot {action}")]
     System { action: &'static str, source: io::Error },
     #[error("interrupted")]

@@ -6,7 +6,8 @@
 //! Each running game has a thread, which waits on its two players with `poll`. A player is a
 //! `seat`: a protocol spoken over a `link`, often to a process. The `referee` plays one game
 //! between two seats. A `tournament`, by its `schedule`, and the `server` decide who meets whom
-//! and write the `results`. A `tally` adds those up, for the `progress` of a run and for a `report`.
+//! and write the `results`, on which the organiser may `rule`. A `tally` adds those up, for the
+//! `progress` of a run, which viewers can `watch`, and for a `report`.
 
 pub mod stats;
 
@@ -23,6 +24,7 @@ mod progress;
 mod referee;
 mod report;
 mod results;
+mod rule;
 mod schedule;
 mod seat;
 mod server;
@@ -30,6 +32,7 @@ mod sys;
 mod tally;
 mod text;
 mod tournament;
+mod watch;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -44,11 +47,13 @@ pub use {
     kado_rules::{BadShard, Shard},
     openings::Openings,
     progress::Progress,
-    report::Report,
-    results::Settings,
-    server::Server,
+    report::{Evidence, Report},
+    results::{RecordedGame, Recorder, Settings, is_result_file},
+    rule::{Motion, rule},
+    server::{Roster, RosterTeam, Server},
     sys::{SUPERVISE_COMMAND, supervise},
     tournament::Tournament,
+    watch::Watch,
 };
 
 /// A panic in another thread reaches the caller when that thread is joined, so poison adds nothing.

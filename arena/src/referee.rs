@@ -118,31 +118,15 @@ impl Referee {
         cpu: BySide<Option<Duration>>,
         forfeit: Option<(Side, Fault)>,
     ) -> GameRecord {
-        let position = self.game.position();
-        let mut moves = self.game.moves();
-        while let ([earlier @ .., Move::Pass], None) = (moves, &forfeit) {
-            moves = earlier;
+        let mut record = GameRecord::of(&self.game, names.map(str::to_owned));
+        record.set_times(&self.times);
+        record.opening = self.opening;
+        record.cpu = cpu.0.map(|time| time.map(GameRecord::seconds));
+        record.slowest = self.clocks.0.map(|clock| Some(GameRecord::seconds(clock.slowest())));
+        if let Some((loser, Fault { end, cause, stderr })) = forfeit {
+            (record.winner, record.end, record.cause) = (Some(!loser), end, Some(cause));
+            record.stderr = Some(stderr).filter(|stderr| !stderr.is_empty());
         }
-        let (loser, fault) = forfeit.unzip();
-        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
-        GameRecord {
-            game: 0,
-            players: names.map(str::to_owned),
-            rules: position.rules(),
-            moves: moves.iter().map(Move::to_string).collect(),
-            times: self.times.iter().copied().take(moves.len()).map(seconds).collect(),
-            score: Side::BOTH.map(|side| position.score(side)),
-            winner: loser.map_or(position.leader(), |loser| Some(!loser)),
-            end: fault.as_ref().map_or(End::Normal, |fault| fault.end),
-            opening: self.opening,
-            cpu: cpu.0.map(|time| time.map(seconds)),
-            slowest: self.clocks.0.map(|clock| Some(seconds(clock.slowest()))),
-            cause: fault.as_ref().map(|fault| fault.cause.clone()),
-            stderr: fault.map(|fault| fault.stderr).filter(|stderr| !stderr.is_empty()),
-            began: None,
-            transcript: Vec::new(),
-            pair: None,
-            hosts: None,
-        }
+        record
     }
 }

@@ -85,7 +85,8 @@ impl Schedule {
         )
     }
 
-    fn pairings(&self, entrants: usize) -> impl Iterator<Item = [usize; 2]> + Send + use<> {
+    /// Who meets whom in a round, among so many entrants.
+    pub fn pairings(&self, entrants: usize) -> impl Iterator<Item = [usize; 2]> + Send + use<> {
         let leaders = if self.gauntlet { 1 } else { entrants };
         (0..leaders).flat_map(move |one| (one + 1..entrants).map(move |other| [one, other]))
     }

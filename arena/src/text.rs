@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use kado_rules::record;
 
 use crate::Error;
 
 const MAX_FILE_MIB: u64 = 64;
+const MAX_LISTED: usize = 20;
 
 /// Reads a file in whatever encoding an editor saved it, and gives it LF line ends.
 pub(crate) fn read_file(path: &Path) -> Result<String, Error> {
@@ -35,6 +36,17 @@ pub(crate) fn printable(text: &str) -> String {
 /// "1 game", "2 games".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few items, with commas.
+pub(crate) fn listed(items: &[impl ToString]) -> String {
+    let words: Vec<String> = items.iter().take(MAX_LISTED).map(ToString::to_string).collect();
+    words.join(", ") + if items.len() > MAX_LISTED { " and more" } else { "" }
+}
+
+/// "2031-05-17 14:25:09 UTC".
+pub(crate) fn moment(time: SystemTime) -> String {
+    humantime::format_rfc3339_seconds(time).to_string().replace('T', " ").replace('Z', " UTC")
 }
 
 /// A measured time, to about three figures.

@@ -9,4 +9,7 @@ mod harness;
 mod matches;
 mod report;
 mod resume;
+mod roster;
+mod rulings;
 mod serve;
+mod watch;

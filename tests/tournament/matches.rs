@@ -175,3 +175,10 @@ fn wrong_calls_say_what_is_wrong() {
     scratch.fails("kado match --openings bad.txt", 1, "bad.txt: line 2: 11a0 is illegal");
     assert!(!scratch.path("results").exists());
 }
+
+#[test]
+fn the_help_gives_the_true_default_of_the_clock() {
+    let help = Scratch::new().text("kado match --help");
+    let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(help.contains("[default: none; 20ms in self-play") && !help.contains("[default: 1s,"));
+}

@@ -66,7 +66,8 @@ fn names_stay_text_and_the_page_needs_no_other_file() {
     assert!(!scratch.text("kado report out --html page.html").contains('\u{1b}'));
     let page = scratch.read("page.html");
     assert!(page.contains("&lt;img src=x onerror='alert(1)'&gt;&quot;") && !page.contains("<img"));
-    assert!(!page.contains(" src=\"") && !page.contains(" href=\""));
+    assert!(!page.contains(" src=\""));
+    assert_eq!(page.matches(" href=\"").count(), page.matches(" href=\"#").count());
     assert_eq!(page.matches("<option data-moves=\"56t2\"").count(), 20);
 }
 
@@ -81,6 +82,95 @@ fn separate_runs_are_pooled() {
     assert_eq!(names, ["a", "b", "c"]);
     scratch.fails("kado report one two --sprt 0,5", 2, "two engines");
     scratch.fails("kado report absent", 1, "cannot read absent");
+}
+
+/// `games.jsonl` with these games, each a winner and then a loser.
+fn decided(games: &[[&str; 2]]) -> String {
+    let line = |(game, players): (u64, &[&str; 2])| {
+        let game = json!({"game": game, "players": players, "rules": "gpcc", "moves": [],
+                          "score": [61, 60], "winner": "first", "end": "normal"});
+        game.to_string() + "\n"
+    };
+    (1..).zip(games).map(line).collect()
+}
+
+/// The place and the name of each row of the standings, and the whole report.
+fn places(scratch: &Scratch) -> (Vec<String>, String) {
+    let text = scratch.text("kado report out");
+    let rows = text.lines().skip(3).take_while(|row| !row.is_empty());
+    (rows.map(|row| row.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect(), text)
+}
+
+#[test]
+fn the_winner_of_two_is_first_and_equal_scores_tie() {
+    let scratch = Scratch::new();
+    scratch.write("out/games.jsonl", games_file(["a", "b"], [9, 0, 3, 0, 1]));
+    let (rows, text) = places(&scratch);
+    assert_eq!(rows, ["1 b", "2 a"]);
+    assert!(text.contains("Ranked by score") && text.contains("clear: b is 99% likely"), "{text}");
+    let first_named = &scratch.json("kado report out")["standings"][0];
+    assert_eq!((&first_named["name"], &first_named["rank"]), (&json!("a"), &json!(2)));
+
+    scratch.write("out/games.jsonl", games_file(["a", "b"], [2, 0, 3, 0, 2]));
+    let (rows, text) = places(&scratch);
+    assert_eq!(rows, ["=1 a", "=1 b"]);
+    assert!(text.contains("First place is a tie: a, b."), "{text}");
+}
+
+#[test]
+fn one_loss_to_the_leader_does_not_rank_above_an_even_score() {
+    let scratch = Scratch::new();
+    let games = [[["top", "even"]; 3], [["even", "low"]; 3], [["top", "low"]; 3]].concat();
+    scratch.write("out/games.jsonl", decided(&[&games[..], &[["top", "new"]]].concat()));
+    let (rows, text) = places(&scratch);
+    assert_eq!(rows, ["1 top", "2 even", "3 new", "4 low"]);
+    assert!(text.contains("First place is not certain: top is"), "{text}");
+}
+
+#[test]
+fn the_page_holds_standard_error_only_on_request_and_a_forfeit_shows_its_messages() {
+    let scratch = Scratch::new();
+    scratch.write("broken.sh", "echo a secret >&2; exit 1");
+    let engines = "'bash gtp.sh exit' 'bash gtp.sh illegal' 'sh broken.sh'";
+    let text = scratch.text(&format!("kado match {engines} --games 2 --keep-going --out out"));
+    assert!(text.contains("program: \"= a1,b1"), "{text}");
+    for (option, is_shown) in [("", false), ("--with-stderr", true)] {
+        scratch.text(&format!("kado report out --html page.html {option}"));
+        let page = scratch.read("page.html");
+        assert!(page.contains("was left out") && page.contains("genmove"));
+        assert_eq!(["about to exit", "a secret"].map(|it| page.contains(it)), [is_shown; 2]);
+    }
+    let evidence = scratch.text("kado report out --game 1");
+    assert!(
+        ["It began at", "referee: \"genmove", "about to"].iter().all(|it| evidence.contains(it))
+    );
+    scratch.fails("kado report out --game 9", 1, "no game has the number 9");
+}
+
+#[test]
+fn the_page_never_replaces_a_file_of_the_results() {
+    let scratch = Scratch::new();
+    scratch.write("out/run.json", include_str!("fixtures/format-1/run.json"));
+    scratch.write("out/games.jsonl", "");
+    for file in ["out/games.jsonl", "out/run.json", "out/../out/rulings.jsonl"] {
+        let before = scratch.read(file);
+        assert!(!scratch.run(&format!("kado report out --html {file}")).status.success());
+        assert_eq!(scratch.read(file), before);
+    }
+    scratch.text("kado report out --html out/index.html");
+}
+
+#[test]
+fn a_malformed_last_line_is_named_and_resuming_keeps_it_aside() {
+    let scratch = Scratch::new();
+    let call =
+        "kado match 'bash gtp.sh resign' 'bash gtp.sh resign' --games 2 --concurrency 1 --out out";
+    scratch.text(call);
+    let damaged = scratch.read("out/games.jsonl").replace("\"game\":2,", "\"game\":2,,");
+    scratch.write("out/games.jsonl", &damaged);
+    assert!(scratch.text("kado report out").contains("games.jsonl: line 2 is not a game"));
+    assert_eq!(scratch.json(call)["games"], 2);
+    assert_eq!(scratch.read("out/damaged.txt").lines().next(), damaged.lines().nth(1));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The match server.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::SocketAddr;
 use std::thread;
@@ -13,6 +14,7 @@ use crate::client::Client;
 use crate::harness::{Running, Scratch, assert_lost, assert_played_out, moves};
 use crate::matches::start;
 
+/// Starts a server. What it says after its first line goes to the file `log`.
 pub fn serve(scratch: &Scratch, options: &str) -> (Running, SocketAddr) {
     let mut server = scratch.start(&format!("kado serve --listen 0 --out out {options}"));
     let mut stderr = BufReader::new(server.0.stderr.take().unwrap());
@@ -20,12 +22,13 @@ pub fn serve(scratch: &Scratch, options: &str) -> (Running, SocketAddr) {
         .lines()
         .map_while(Result::ok)
         .find_map(|line| line.strip_prefix("Listening on ")?.split(' ').next()?.parse().ok());
-    thread::spawn(move || io::copy(&mut stderr, &mut io::sink()));
+    let mut log = File::create(scratch.path("log")).unwrap();
+    thread::spawn(move || io::copy(&mut stderr, &mut log));
     (server, address.unwrap())
 }
 
 /// Has each team play game after game, in its own style, until the server stops.
-fn play_on(server: SocketAddr, ids: &[&str]) {
+pub fn play_on(server: SocketAddr, ids: &[&str]) {
     thread::scope(|scope| {
         for (choice, id) in ids.iter().enumerate() {
             scope.spawn(move || {
@@ -38,7 +41,7 @@ fn play_on(server: SocketAddr, ids: &[&str]) {
     });
 }
 
-fn seatings(games: &[Value]) -> usize {
+pub fn seatings(games: &[Value]) -> usize {
     games.iter().map(|game| (&game["players"][0], start(game))).collect::<HashSet<_>>().len()
 }
 

@@ -7,6 +7,7 @@ mod assets;
 mod control;
 mod game;
 mod guard;
+mod live;
 mod pool;
 
 use std::io;
@@ -17,6 +18,8 @@ use axum::middleware;
 use kado_engine::{Limits, Options};
 use tokio::net::TcpListener;
 
+#[doc(hidden)]
+pub use crate::live::serve_live;
 use crate::pool::Pool;
 
 /// The size of the largest request, and so of the largest record that the page opens.

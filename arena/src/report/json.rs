@@ -3,8 +3,9 @@
 use serde::{Serialize, Serializer};
 
 use super::Report;
+use crate::results::Ruling;
 use crate::stats::{Pairs, Verdict};
-use crate::tally::{Results, Totals};
+use crate::tally::{Place, Results, Totals};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -16,12 +17,16 @@ struct Document<'a> {
     duel: Option<Duel>,
     #[serde(flatten)]
     test: Option<Test>,
-    warnings: &'a [String],
+    first_place_likelihood: Option<f64>,
+    rulings: Vec<&'a Ruling>,
+    set_aside: u64,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
 struct Standing<'a> {
     name: &'a str,
+    rank: Option<usize>,
     #[serde(flatten)]
     results: Results,
     first: Results,
@@ -56,11 +61,12 @@ struct Test {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let standing = |&player: &usize| {
+        let standing = |&Place { player, rank, .. }: &Place| {
             let Totals { name, results, by_side, margin, forfeits, cpu, slowest, .. } =
                 &self.tally.players[player];
             Standing {
                 name,
+                rank,
                 results: *results,
                 first: by_side.0[0],
                 second: by_side.0[1],
@@ -81,14 +87,22 @@ impl Serialize for Report {
             normalised_elo_error: duel.pairs.normalised_elo_error(),
             los: duel.pairs.superiority(),
         });
+        // The statistics of two players are seen from the first named, which therefore comes first.
+        let mut places = self.places.clone();
+        if self.is_duel() {
+            places.sort_by_key(|place| place.player != self.named[0]);
+        }
         let document = Document {
             games: self.tally.games(),
             distinct: self.tally.variety.distinct_games(),
             rules: self.rules(),
-            standings: self.order.iter().map(standing).collect(),
+            standings: places.iter().map(standing).collect(),
             duel,
             test: self.test().map(|(test, llr, verdict)| Test { sprt: test.into(), llr, verdict }),
-            warnings: &self.warnings,
+            first_place_likelihood: self.lead().map(|lead| lead.likelihood),
+            rulings: self.rulings.iter().map(|(_, ruling)| ruling).collect(),
+            set_aside: self.set_aside,
+            warnings: self.warnings(true),
         };
         document.serialize(serializer)
     }

@@ -1,98 +1,137 @@
 //! `kado report`: what the games of one or more result folders show.
 
+mod evidence;
 mod html;
 mod json;
-mod merge;
+mod ranking;
 mod tables;
 mod text;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use kado_rules::Rules;
 
+pub use evidence::Evidence;
+pub(crate) use tables::Table;
+
 use crate::Error;
-use crate::results::{GameRecord, Manifest};
-use crate::stats::{Encounter, Rating, Sprt, Verdict, joint_ratings};
-use crate::tally::{HeadToHead, Tally};
+use crate::results::{GameRecord, Manifest, Ruling, RunFolders, Status, gather};
+use crate::stats::{Rating, Sprt, Verdict};
+use crate::tally::{HeadToHead, Place, Tally};
 use crate::text::{counted, printable};
-use merge::RunFolders;
 
 /// How many forfeits the text lists.
 const LISTED_FORFEITS: usize = 10;
 
 /// Standings and statistics. It displays as text, and serialises as the output of `--json`.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Report {
     tally: Tally,
-    /// Indices into the tally's players: two as they were named, and more by rating.
-    order: Vec<usize>,
-    /// By the tally's index; empty unless there are more than two players.
+    /// The players of the standings as they were named, by their index in the tally.
+    named: Vec<usize>,
+    /// The same players, from the first place down.
+    places: Vec<Place>,
+    /// By the tally's index.
     ratings: Vec<Option<Rating>>,
+    /// Whether all games are those of a gauntlet, whose players meet unlike opponents.
+    is_gauntlet: bool,
     sprt: Option<Sprt>,
     /// The earliest forfeits, by run and game.
-    forfeits: BTreeSet<(usize, u64, String)>,
+    forfeits: BTreeMap<(usize, u64), GameRecord>,
+    /// Each with the number of its run.
+    rulings: Vec<(usize, Ruling)>,
+    /// How many games do not count, by a ruling.
+    set_aside: u64,
+    /// Why each entrant that could not start was left out. A cause may quote its standard error.
+    left_out: BTreeMap<String, String>,
+    /// All other warnings.
     warnings: Vec<String>,
+}
+
+/// A line of `games.jsonl`, as a report has read it.
+#[derive(Debug)]
+struct Entry {
+    run: usize,
+    status: Status,
+    record: GameRecord,
 }
 
 impl Report {
     /// Reads result folders, a game at a time. Shards are merged, and separate runs are pooled.
     /// Without `sprt`, the test is the one that the games were played under, if any.
     pub fn read(folders: &[PathBuf], sprt: Option<Sprt>) -> Result<Self, Error> {
-        Self::read_with(folders, sprt, |_, _| {})
+        Self::read_with(folders, sprt, drop)
     }
 
-    /// Also hands each game to `take`, with the number of its run.
+    /// Also hands each game to `take`, whether it counts or not.
     fn read_with(
         folders: &[PathBuf],
         sprt: Option<Sprt>,
-        mut take: impl FnMut(usize, GameRecord),
+        mut take: impl FnMut(Entry),
     ) -> Result<Self, Error> {
-        let mut runs = merge::gather(folders)?;
-        let (mut tally, mut forfeits, mut warnings) =
-            (Tally::default(), BTreeSet::new(), Vec::new());
-        let mut left_out = BTreeMap::new();
-        for manifest in runs.iter().filter_map(|run| run.manifest.as_ref()) {
-            tally.enter(manifest.entrants.iter().map(|entrant| entrant.name.as_str()));
-            tally.rules.extend(manifest.setting::<Rules>("rules"));
-            left_out.extend(manifest.left_out.clone());
+        let (mut runs, mut report) = (gather(folders)?, Self::default());
+        for run in &runs {
+            report.enter(run);
         }
+        let mut unfinished = 0;
         for (number, run) in runs.iter_mut().enumerate() {
-            warnings.extend(run.read(|game| {
-                tally.add(number, &game);
-                forfeits.extend(game.forfeit_notice().map(|notice| (number, game.game, notice)));
-                if forfeits.len() > LISTED_FORFEITS {
-                    forfeits.pop_last();
-                }
-                take(number, game);
-            })?);
+            let warnings = run.read(|record, status| {
+                unfinished += u64::from(record.unfinished && status == Status::Counted);
+                let entry = Entry { run: number, status, record };
+                report.count(&entry);
+                take(entry);
+            })?;
+            report.warnings.extend(warnings);
+            report.rulings.extend(run.ledger.rulings().iter().map(|it| (number, it.clone())));
         }
-
-        let mut order: Vec<usize> = (0..tally.players.len()).collect();
-        order.retain(|&it| {
-            let name = &tally.players[it].name;
-            tally.has_played(name) || !left_out.contains_key(name)
-        });
-        order.sort_by_key(|&it| (tally.players[it].named, &tally.players[it].name));
         let own_test = |manifest: &Manifest| manifest.setting("sprt");
-        let sprt = sprt.or_else(|| runs.first()?.manifest.as_ref().and_then(own_test));
-        let mut report = Self { tally, order, ratings: Vec::new(), sprt, forfeits, warnings };
-        report.rate();
-        report.warn(&runs, &left_out);
+        report.sprt = sprt.or_else(|| runs.first()?.manifest.as_ref().and_then(own_test));
+        report.is_gauntlet = runs.iter().all(|run| run.has_setting("gauntlet"));
+        report.rank();
+        report.warn(&runs, unfinished);
         Ok(report)
     }
 
     /// How many players the standings have.
     pub fn players(&self) -> usize {
-        self.order.len()
+        self.named.len()
+    }
+
+    fn enter(&mut self, run: &RunFolders) {
+        let Some(manifest) = &run.manifest else { return };
+        let is_in = |name: &&String| !run.ledger.is_withdrawn(name);
+        self.tally
+            .enter(manifest.entrants.iter().map(|it| &it.name).filter(is_in).map(String::as_str));
+        self.tally.rules.extend(manifest.setting::<Rules>("rules"));
+        let left_out = manifest.left_out.iter().filter(|(name, _)| is_in(name));
+        self.left_out.extend(left_out.map(|(name, cause)| (name.clone(), cause.clone())));
+    }
+
+    fn count(&mut self, Entry { run, status, record }: &Entry) {
+        if *status != Status::Counted {
+            self.set_aside += 1;
+            return;
+        }
+        self.tally.add(*run, record);
+        if record.forfeiter().is_some() {
+            self.forfeits.insert((*run, record.game), record.clone());
+            if self.forfeits.len() > LISTED_FORFEITS {
+                self.forfeits.pop_last();
+            }
+        }
+    }
+
+    fn name(&self, player: usize) -> &str {
+        &self.tally.players[player].name
     }
 
     fn is_duel(&self) -> bool {
-        self.order.len() == 2
+        self.named.len() == 2
     }
 
     fn duel(&self) -> Option<HeadToHead> {
-        self.is_duel().then(|| self.tally.between(self.order[0], self.order[1]))
+        self.is_duel().then(|| self.tally.between(self.named[0], self.named[1]))
     }
 
     /// The test, with its log-likelihood ratio and verdict.
@@ -106,54 +145,39 @@ impl Report {
         used.map(Rules::name).collect::<Vec<_>>().join(", ")
     }
 
+    /// Two players are compared by their pairs instead.
     fn rating(&self, player: usize) -> Option<Rating> {
-        *self.ratings.get(player)?
+        self.ratings[player].filter(|_| self.players() > 2)
     }
 
-    /// The fit takes the players in `order`, so its rounding does not depend on the order of the games.
-    fn rate(&mut self) {
-        if self.order.len() < 3 {
-            return;
-        }
-        let mut place = vec![0; self.tally.players.len()];
-        for (at, &player) in self.order.iter().enumerate() {
-            place[player] = at;
-        }
-        let encounter = |(&(one, other), meeting): (&(usize, usize), &HeadToHead)| Encounter {
-            players: [place[one], place[other]],
-            points: [meeting.results.points(), self.tally.between(other, one).results.points()],
-        };
-        let mut encounters: Vec<Encounter> = self.tally.meetings.iter().map(encounter).collect();
-        encounters.retain(|it| it.players[0] < it.players[1]);
-        encounters.sort_by_key(|it| it.players);
-        let ratings = joint_ratings(self.order.len(), &encounters);
-        self.ratings = place.iter().map(|&at| ratings[at]).collect();
-        // Rounded, so that players with equal results stay as they were named.
-        let height = |it: usize| ratings[place[it]].map(|it| (it.elo * 1e3).round() as i64);
-        self.order.sort_by_key(|&it| std::cmp::Reverse(height(it)));
+    /// Every warning, with or without what entrants wrote to their standard error.
+    fn warnings(&self, with_stderr: bool) -> Vec<String> {
+        let left_out = self.left_out.iter().map(|(name, cause)| {
+            let public = cause.split_once("; its standard error").map_or(&**cause, |it| it.0);
+            let cause = if with_stderr { cause } else { public };
+            format!("{name} was left out, as it cannot start: {cause}")
+        });
+        left_out.chain(self.warnings.iter().cloned()).map(|it| printable(&it)).collect()
     }
 
-    fn warn(&mut self, runs: &[RunFolders], left_out: &BTreeMap<String, String>) {
+    fn warn(&mut self, runs: &[RunFolders], unfinished: u64) {
         // An SPRT leaves the rest of its schedule unplayed on purpose.
-        let stopped_by_test = |run: &RunFolders| {
-            run.manifest.as_ref().is_some_and(|it| it.settings.contains_key("sprt"))
-        };
-        let mut warnings: Vec<String> = left_out
-            .iter()
-            .map(|(name, cause)| format!("{name} was left out, as it cannot start: {cause}"))
-            .collect();
-        warnings.extend(
-            runs.iter().filter(|run| !stopped_by_test(run)).filter_map(RunFolders::missing),
-        );
-        warnings.extend(runs.iter().skip(1).filter_map(|run| {
+        let to_play_out = runs.iter().filter(|run| !run.has_setting("sprt"));
+        self.warnings.extend(to_play_out.filter_map(RunFolders::missing));
+        self.warnings.extend(runs.iter().skip(1).filter_map(|run| {
             let (change, folder) = (runs[0].other_conditions(run)?, run.folders[0].display());
             Some(format!("{folder} was played under other conditions: {change}"))
         }));
+        if unfinished > 0 {
+            let games = counted(unfinished, "game");
+            let why = "a host tells neither the last move nor the result";
+            self.warnings.push(format!("the result of {games} is the board's as last seen: {why}"));
+        }
         if self.is_duel() && self.tally.unpaired() > 0 {
             let games = counted(self.tally.unpaired(), "game");
-            warnings.push(format!("the statistics on pairs leave out {games} with no partner"));
+            self.warnings
+                .push(format!("the statistics on pairs leave out {games} with no partner"));
         }
-        warnings.extend(self.tally.variety.warnings());
-        self.warnings.extend(warnings.iter().map(|warning| printable(warning)));
+        self.warnings.extend(self.tally.variety.warnings());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::stats::Sprt;
-use crate::tally::Results;
+use crate::tally::{Place, Results};
 use crate::text::{counted, printable, rounded};
 
 /// A cross table of more players than this is too wide to read.
@@ -10,7 +10,7 @@ const MAX_CROSS_TABLE: usize = 64;
 const UNKNOWN: &str = "-";
 
 /// Rows of cells under a row of headings. The second column holds names, and the rest numbers.
-pub(super) struct Table(pub Vec<Vec<String>>);
+pub(crate) struct Table(pub Vec<Vec<String>>);
 
 impl Table {
     pub const NAME_COLUMN: usize = 1;
@@ -25,8 +25,12 @@ impl Report {
         let Some(score) = self.tally.by_colour.score() else {
             return format!("No games have finished{rules}.");
         };
+        let set_aside = match self.set_aside {
+            0 => String::new(),
+            count => format!(" Rulings set aside {count} more."),
+        };
         format!(
-            "{}{rules}, {} distinct. The first mover scored {:.1}%.",
+            "{}{rules}, {} distinct.{set_aside} The first mover scored {:.1}%.",
             counted(self.tally.games(), "game"),
             self.tally.variety.distinct_games(),
             score * 100.0
@@ -34,16 +38,16 @@ impl Report {
     }
 
     pub(super) fn standings(&self) -> Table {
-        let rated = !self.ratings.is_empty();
+        let rated = self.players() > 2;
         let mut headings = vec!["#", "Engine"];
         headings.extend(if rated { &["Elo", "±"][..] } else { &[] });
         headings.extend(["Wins", "Draws", "Losses", "Score", "As 1st", "As 2nd", "Margin"]);
         headings.extend(["CPU/game", "Slowest", "Forfeits"]);
         let mut rows = vec![headings.into_iter().map(str::to_owned).collect()];
-        for (place, &player) in (1_u32..).zip(&self.order) {
+        for &place @ Place { player, .. } in &self.places {
             let (totals, rating) = (&self.tally.players[player], self.rating(player));
             let Results { wins, draws, losses } = totals.results;
-            let mut cells = vec![Some(place.to_string()), Some(printable(&totals.name))];
+            let mut cells = vec![Some(place.label()), Some(printable(&totals.name))];
             if rated {
                 cells.push(rating.map(|rating| format!("{:+}", rating.elo.round() as i64)));
                 cells.push(rating.map(|rating| format!("{:.0}", rating.error)));
@@ -64,19 +68,22 @@ impl Report {
 
     /// Each row's points against each column, out of the games between them.
     pub(super) fn cross_table(&self) -> Option<Table> {
-        if !(2..=MAX_CROSS_TABLE).contains(&self.order.len()) {
+        if !(2..=MAX_CROSS_TABLE).contains(&self.players()) {
             return None;
         }
-        let places = (1..=self.order.len()).map(|place| place.to_string());
-        let mut rows =
-            vec![["#".into(), "Points against".into()].into_iter().chain(places.clone()).collect()];
-        for (place, &player) in places.zip(&self.order) {
-            let cell = |&opponent: &usize| match self.tally.between(player, opponent).results {
+        // Rows are numbered, as shared places could not tell the columns apart.
+        let numbers = (1..=self.players()).map(|number| number.to_string());
+        let mut rows = vec![
+            [String::new(), "Points against".into()].into_iter().chain(numbers.clone()).collect(),
+        ];
+        for (number, &Place { player, .. }) in numbers.zip(&self.places) {
+            let cell = |opponent: &Place| match self.tally.between(player, opponent.player).results
+            {
                 results if results.games() == 0 => UNKNOWN.to_owned(),
                 results => format!("{}/{}", results.points(), results.games()),
             };
-            let name = printable(&self.tally.players[player].name);
-            rows.push([place, name].into_iter().chain(self.order.iter().map(cell)).collect());
+            let name = printable(self.name(player));
+            rows.push([number, name].into_iter().chain(self.places.iter().map(cell)).collect());
         }
         Some(Table(rows))
     }
@@ -84,7 +91,7 @@ impl Report {
     /// For two players, a title and the statistics on their pairs, each with its label.
     pub(super) fn duel_facts(&self) -> Option<(String, Vec<(&'static str, String)>)> {
         let pairs = self.duel()?.pairs;
-        let [one, other] = [0, 1].map(|at| printable(&self.tally.players[self.order[at]].name));
+        let [one, other] = [0, 1].map(|at| printable(self.name(self.named[at])));
         let mut facts = vec![
             ("Pairs with 0, ½, 1, 1½, 2 points", pairs.0.map(|count| count.to_string()).join(", ")),
             ("Difference (95%)", pairs.to_string()),
@@ -103,11 +110,9 @@ impl Report {
         Some((format!("{one} against {other}"), facts))
     }
 
-    pub(super) fn forfeit_lines(&self) -> Vec<String> {
+    /// How many forfeits there are beyond those that are listed, if any.
+    pub(super) fn unlisted_forfeits(&self) -> Option<u64> {
         let total: u64 = self.tally.players.iter().map(|player| player.forfeits).sum();
-        let more = total.saturating_sub(self.forfeits.len() as u64);
-        let more =
-            (more > 0).then(|| format!("and {more} more, each with its cause in games.jsonl"));
-        self.forfeits.iter().map(|(.., notice)| notice.clone()).chain(more).collect()
+        total.checked_sub(self.forfeits.len() as u64).filter(|&more| more > 0)
     }
 }

@@ -6,12 +6,19 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Report;
 use super::tables::Table;
+use crate::text::printable;
+
+/// How many messages are shown under each forfeit.
+const LAST_MESSAGES: usize = 2;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline())?;
-        if !self.order.is_empty() {
+        if self.players() > 0 {
             write!(f, "\n{}", self.standings())?;
+        }
+        if let Some(first_place) = self.first_place() {
+            write!(f, "\n\n{}\n{first_place}", self.ranking_rule())?;
         }
         if let Some(table) = self.cross_table() {
             write!(f, "\n{table}")?;
@@ -22,13 +29,30 @@ impl fmt::Display for Report {
                 write!(f, "\n  {label:<34}{value}")?;
             }
         }
-        let warnings = self.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
-        for lines in [self.forfeit_lines(), warnings] {
+        let warnings = self.warnings(true).iter().map(|it| format!("warning: {it}")).collect();
+        let rulings = self.rulings.iter().map(|(_, ruling)| ruling.to_string()).collect();
+        for lines in [self.forfeit_lines(), rulings, warnings] {
             if !lines.is_empty() {
                 write!(f, "\n\n{}", lines.join("\n"))?;
             }
         }
         Ok(())
+    }
+}
+
+impl Report {
+    fn forfeit_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for record in self.forfeits.values() {
+            lines.extend(record.forfeit_notice());
+            let last = &record.transcript[record.transcript.len().saturating_sub(LAST_MESSAGES)..];
+            lines.extend(last.iter().map(|message| printable(&format!("  {message}"))));
+        }
+        lines.extend(self.unlisted_forfeits().map(|more| format!("and {more} more")));
+        if !lines.is_empty() {
+            lines.push("`kado report DIR --game N` shows all the evidence on a game.".into());
+        }
+        lines
     }
 }
 

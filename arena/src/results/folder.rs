@@ -1,7 +1,7 @@
 //! Writing to a result folder, in such a way that a run can resume after any failure.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,11 +9,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{GAMES_FILE, GameRecord, Manifest, Tail, read_games};
 use crate::{Error, lock};
 
+/// Locked in place of the games, which under Windows nobody else could then read.
+const LOCK_FILE: &str = "run.lock";
+/// Where a malformed last line goes when a run is resumed.
+const DAMAGED_FILE: &str = "damaged.txt";
+
 /// A result folder that this process alone may write, until it is dropped or the process dies.
 #[derive(Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
     games: File,
+    _lock: File,
     /// Held while a line is written. It is false after a failed write, which may have left part
     /// of a line that nothing must follow.
     writable: Mutex<bool>,
@@ -29,16 +35,11 @@ impl Folder {
     ) -> Result<(Self, Option<Manifest>), Error> {
         fs::create_dir_all(path).map_err(Error::file("create", path))?;
         let games_path = path.join(GAMES_FILE);
-        let games = File::options().append(true).create(true).open(&games_path);
+        let lock = lock_folder(path)?;
+        // Not opened to append, as Windows could then not shorten it.
+        let games =
+            File::options().read(true).write(true).create(true).truncate(false).open(&games_path);
         let mut games = games.map_err(Error::file("write", &games_path))?;
-        match games.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(Error::InUse(path.to_owned())),
-            // Some cluster file systems have no locks, which is no reason not to play.
-            Err(TryLockError::Error(error)) => {
-                tracing::warn!("cannot lock {} against a second run: {error}", path.display());
-            }
-        }
         let mut has_games = false;
         let tail = read_games(&games_path, |game| {
             has_games = true;
@@ -50,15 +51,30 @@ impl Folder {
         if manifest.is_none() && (has_games || tail != Tail::Clean) {
             return Err(refuse("it has games, but no run.json to say how they were played"));
         }
-        let mended = match tail {
+        let repaired = match tail {
             Tail::Clean => Ok(()),
-            Tail::Open => games.write_all(b"\n"),
-            Tail::Torn(offset) => games.set_len(offset),
+            Tail::Open => append(&games, b"\n"),
+            Tail::Torn { offset, .. } => games.set_len(offset),
+            Tail::Malformed { offset, reason } => {
+                let damaged = path.join(DAMAGED_FILE);
+                copy_tail(&mut games, offset, &damaged).map_err(Error::file("write", &damaged))?;
+                tracing::warn!("{}: {reason}; it is moved to {DAMAGED_FILE}", games_path.display());
+                games.set_len(offset)
+            }
             Tail::Utf16 => return Err(refuse("games.jsonl is no longer UTF-8")),
         };
-        mended.map_err(Error::file("write", &games_path))?;
-        let (path, writable) = (path.to_owned(), Mutex::new(true));
-        Ok((Self { path, games, writable, unsynced: false.into() }, manifest.filter(|_| has_games)))
+        repaired.map_err(Error::file("write", &games_path))?;
+        let (path, writable, unsynced) = (path.to_owned(), Mutex::new(true), false.into());
+        Ok((Self { path, games, _lock: lock, writable, unsynced }, manifest.filter(|_| has_games)))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Hands each game to `take` again. The caller must not append meanwhile.
+    pub fn read(&self, take: impl FnMut(GameRecord)) -> Result<(), Error> {
+        read_games(&self.path.join(GAMES_FILE), take).map(drop)
     }
 
     pub fn refuse(&self, reason: String) -> Error {
@@ -77,12 +93,7 @@ impl Folder {
             if !*writable {
                 return Err(io::Error::other("an earlier write failed"));
             }
-            let length = self.games.metadata()?.len();
-            (&self.games).write_all(line.as_bytes()).inspect_err(|_| {
-                *writable = false;
-                // If this fails too, the next run finds the torn line and drops it.
-                let _ = self.games.set_len(length);
-            })
+            append(&self.games, line.as_bytes()).inspect_err(|_| *writable = false)
         };
         write().map_err(|error| self.failure(error))?;
         self.unsynced.store(true, Ordering::Relaxed);
@@ -100,4 +111,37 @@ impl Folder {
     fn failure(&self, error: io::Error) -> Error {
         Error::file("write", &self.path.join(GAMES_FILE))(error)
     }
+}
+
+fn lock_folder(folder: &Path) -> Result<File, Error> {
+    let path = folder.join(LOCK_FILE);
+    let file = File::options().write(true).create(true).truncate(false).open(&path);
+    let file = file.map_err(Error::file("write", &path))?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Err(Error::InUse(folder.to_owned())),
+        // Some cluster file systems have no locks, which is no reason not to play.
+        Err(TryLockError::Error(error)) => {
+            tracing::warn!("cannot lock {} against a second run: {error}", folder.display());
+        }
+    }
+    Ok(file)
+}
+
+fn append(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+    let length = file.seek(SeekFrom::End(0))?;
+    file.write_all(bytes).inspect_err(|_| {
+        // If this fails too, the next run finds the torn line and drops it.
+        let _ = file.set_len(length);
+    })
+}
+
+/// Adds the bytes of `games` from `offset` on to the file `target`, as a line.
+fn copy_tail(games: &mut File, offset: u64, target: &Path) -> io::Result<()> {
+    let mut tail = Vec::new();
+    games.seek(SeekFrom::Start(offset))?;
+    games.read_to_end(&mut tail)?;
+    let mut target = File::options().append(true).create(true).open(target)?;
+    target.write_all(&[tail.trim_ascii_end(), b"\n"].concat())?;
+    target.sync_data()
 }

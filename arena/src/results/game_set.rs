@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 /// A set of game numbers, at about a bit each when they lie close together.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct GameSet(BTreeMap<u64, u64>);
+pub(super) struct GameSet(BTreeMap<u64, u64>);
 
 impl GameSet {
     /// Whether `game` is new.
@@ -20,10 +20,5 @@ impl GameSet {
 
     pub fn count(&self) -> u64 {
         self.0.values().map(|word| u64::from(word.count_ones())).sum()
-    }
-
-    /// The highest number, or 0.
-    pub fn last(&self) -> u64 {
-        self.0.last_key_value().map_or(0, |(index, word)| index * 64 + u64::from(word.ilog2()))
     }
 }

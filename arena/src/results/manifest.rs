@@ -18,15 +18,21 @@ const FORMAT: u32 = 1;
 pub type Settings = BTreeMap<String, String>;
 
 /// The options, entrants and schedule that the games of a folder were played under.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format: u32,
     /// The options that can change a result, without their dashes.
     pub settings: Settings,
     /// In the order that the schedule numbers them.
     pub entrants: Vec<Identity>,
-    /// A server has none.
+    /// That of a match. Folders with the same one are parts of one run.
     pub schedule: Option<Schedule>,
+    /// That of a server with a roster, whose teams are the entrants.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roster: Option<Schedule>,
+    /// Whether the games are a player's own record, and not a referee's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub kept_by_player: bool,
     pub shard: Option<Shard>,
     /// Why each entrant that could not start was left out.
     #[serde(default)]
@@ -39,32 +45,24 @@ pub(crate) struct Identity {
     pub settings: Settings,
     /// The checksums of its files.
     pub build: String,
+    /// The builds that it played with before a ruling accepted another, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_builds: Vec<String>,
 }
 
 impl Manifest {
     pub fn new(settings: Settings, entrants: Vec<Identity>) -> Self {
-        let left_out = BTreeMap::new();
-        Self { format: FORMAT, settings, entrants, schedule: None, shard: None, left_out }
+        Self { format: FORMAT, settings, entrants, ..Self::default() }
     }
 
     pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-
         let path = folder.join(MANIFEST_FILE);
         if !path.exists() {
             return Ok(None);
         }
-        let json = text::read_file(&path)?;
-        let damaged = |why: serde_json::Error| Error::bad_file(&path, why.to_string());
-        let Version { format } = serde_json::from_str(&json).map_err(damaged)?;
-        if format > FORMAT {
-            return Err(Error::bad_file(&path, format!("format {format} needs a later Kado")));
-        }
-        let manifest: Self = serde_json::from_str(&json).map_err(damaged)?;
-        if manifest.schedule.as_ref().is_some_and(|it| !it.suits(manifest.entrants.len())) {
+        let manifest: Self = super::parse_versioned(&text::read_file(&path)?, FORMAT)
+            .map_err(|why| Error::bad_file(&path, why))?;
+        if manifest.any_schedule().is_some_and(|it| !it.suits(manifest.entrants.len())) {
             return Err(Error::bad_file(&path, "its schedule does not fit its entrants"));
         }
         Ok(Some(manifest))
@@ -80,26 +78,42 @@ impl Manifest {
         write().map_err(Error::file("write", &path))
     }
 
+    /// The schedule of a match or a roster.
+    pub fn any_schedule(&self) -> Option<&Schedule> {
+        self.schedule.as_ref().or(self.roster.as_ref())
+    }
+
     pub fn setting<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
         self.settings.get(name)?.parse().ok()
     }
 }
 
 impl Identity {
-    /// The first way in which `later` differs from this entrant, in words.
-    pub fn change_to(&self, later: &Self) -> Option<String> {
-        let name = text::printable(&self.name);
-        let setting =
-            difference(&self.settings, &later.settings).map(|it| format!("{name}'s {it}"));
-        setting.or_else(|| {
-            (self.build != later.build)
-                .then(|| format!("{name} was rebuilt: its files have changed"))
-        })
+    pub fn new(name: String, settings: Settings, build: String) -> Self {
+        Self { name, settings, build, former_builds: Vec::new() }
+    }
+
+    /// The first way in which `other` differs from this entrant, in words. A build is the same as
+    /// one that a ruling accepted in its place.
+    pub(super) fn change_to(&self, other: &Self) -> Option<String> {
+        let has_had =
+            |one: &Self, build: &String| one.build == *build || one.former_builds.contains(build);
+        let is_same_build = has_had(self, &other.build) || has_had(other, &self.build);
+        self.other_settings(other).or_else(|| (!is_same_build).then(|| self.rebuilt()))
+    }
+
+    pub(super) fn other_settings(&self, later: &Self) -> Option<String> {
+        let change = difference(&self.settings, &later.settings)?;
+        Some(format!("{}'s {change}", text::printable(&self.name)))
+    }
+
+    pub(super) fn rebuilt(&self) -> String {
+        format!("{} was rebuilt: its files have changed", text::printable(&self.name))
     }
 }
 
 /// The first setting that differs, as in "move-time was 1s, and is now 2s".
-pub(crate) fn difference(earlier: &Settings, later: &Settings) -> Option<String> {
+pub(super) fn difference(earlier: &Settings, later: &Settings) -> Option<String> {
     let name = earlier.keys().chain(later.keys()).find(|&it| earlier.get(it) != later.get(it))?;
     let [was, is] = [earlier, later].map(|it| it.get(name).map_or("not given", String::as_str));
     Some(text::printable(&format!("{name} was {was}, and is now {is}")))

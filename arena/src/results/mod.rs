@@ -1,19 +1,61 @@
-//! A result folder: `games.jsonl`, with a line for each finished game, and `run.json`, which says
-//! what run they belong to.
+//! A result folder: `games.jsonl`, with a line for each finished game, `run.json`, which says what
+//! run they belong to, and `rulings.jsonl`, which says which of them count.
 
 mod folder;
 mod game_set;
+mod ledger;
 mod manifest;
 mod reader;
 mod record;
+mod recorder;
 mod resume;
+mod rulings;
+mod runs;
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 pub(crate) use folder::Folder;
-pub(crate) use game_set::GameSet;
+use game_set::GameSet;
+pub(crate) use ledger::{Ledger, Status};
 pub use manifest::Settings;
-pub(crate) use manifest::{Identity, Manifest, difference};
-pub(crate) use reader::{Tail, read_games};
+use manifest::difference;
+pub(crate) use manifest::{Identity, Manifest};
+use reader::{Tail, read_games};
 pub(crate) use record::{End, GameRecord};
+pub use recorder::{RecordedGame, Recorder};
+pub(crate) use rulings::{Decision, Ruling, Stamp};
+pub(crate) use runs::{RunFolders, gather};
 
-pub(crate) const GAMES_FILE: &str = "games.jsonl";
+const GAMES_FILE: &str = "games.jsonl";
 const MANIFEST_FILE: &str = "run.json";
+const RULINGS_FILE: &str = "rulings.jsonl";
+
+/// Whether `path` is one of the files of a result folder, even one that is empty or not yet there.
+pub fn is_result_file(path: &Path) -> bool {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    [GAMES_FILE, MANIFEST_FILE, RULINGS_FILE].iter().any(|name| path.ends_with(name))
+        && path.with_file_name(GAMES_FILE).exists()
+}
+
+/// Reads a JSON object whose `format` is `latest` or earlier. The error is the reason in words.
+fn parse_versioned<T: DeserializeOwned>(json: &str, latest: u32) -> Result<T, String> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+
+    let damaged = |why: serde_json::Error| crate::text::printable(&why.to_string());
+    let Version { format } = serde_json::from_str(json).map_err(damaged)?;
+    if format > latest {
+        return Err(format!("format {format} needs a later Kado"));
+    }
+    serde_json::from_str(json).map_err(damaged)
+}
+
+/// Whether a file with this beginning was saved as UTF-16, so that UTF-8 cannot be added to it.
+fn is_utf16(head: &[u8]) -> bool {
+    matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+}

@@ -10,25 +10,30 @@ use crate::{Error, text};
 const MAX_LINE: u64 = 1 << 20;
 
 /// How the file ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tail {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Tail {
     /// With a line end, or it is empty.
     Clean,
     /// With a whole game but no line end.
     Open,
-    /// With part of a line, which begins at this offset.
-    Torn(u64),
+    /// With part of a line, as a write that was cut off leaves it.
+    Torn { offset: u64, line: u64 },
+    /// With a whole line that is not a game.
+    Malformed { offset: u64, reason: String },
     /// It was saved as UTF-16, so it can be read but not added to.
     Utf16,
 }
 
-/// Hands each game to `take`. Only the last line may be damaged, as a write that was cut off.
-pub(crate) fn read_games(path: &Path, mut take: impl FnMut(GameRecord)) -> Result<Tail, Error> {
+/// Hands each game to `take`. Only the last line may be damaged.
+pub(super) fn read_games(path: &Path, mut take: impl FnMut(GameRecord)) -> Result<Tail, Error> {
     let mut file = BufReader::new(File::open(path).map_err(Error::file("read", path))?);
     let head = file.fill_buf().map_err(Error::file("read", path))?;
-    if matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        read_lines(Cursor::new(text::read_file(path)?), path, &mut take)?;
-        return Ok(Tail::Utf16);
+    if super::is_utf16(head) {
+        let tail = read_lines(Cursor::new(text::read_file(path)?), path, &mut take)?;
+        return match tail {
+            Tail::Malformed { reason, .. } => Err(Error::bad_file(path, reason)),
+            _ => Ok(Tail::Utf16),
+        };
     }
     read_lines(file, path, &mut take)
 }
@@ -39,7 +44,7 @@ fn read_lines(
     take: &mut impl FnMut(GameRecord),
 ) -> Result<Tail, Error> {
     let (mut line, mut offset, mut tail) = (Vec::new(), 0, Tail::Clean);
-    let mut damage = None;
+    let (mut damage, mut has_games) = (None, false);
     for number in 1_u64.. {
         line.clear();
         let read = lines.by_ref().take(MAX_LINE).read_until(b'\n', &mut line);
@@ -56,20 +61,25 @@ fn read_lines(
             match serde_json::from_slice(json) {
                 Ok(game) => {
                     take(game);
+                    has_games = true;
                     tail = if line.ends_with(b"\n") { Tail::Clean } else { Tail::Open };
                 }
                 Err(why) => {
                     let reason = why.to_string().replace("at line 1 column", "at column");
                     let reason = text::printable(&format!("line {number} is not a game: {reason}"));
-                    let error = Error::bad_file(path, reason);
-                    // A torn write cannot leave valid JSON with wrong fields, or a whole game with
-                    // more after it. Resuming would delete such a line, so it is an error.
+                    let error = Error::bad_file(path, &reason);
+                    // Neither a game with more after it nor a file of other JSON is a damaged line.
                     let mut games = serde_json::Deserializer::from_slice(json).into_iter();
                     let holds_a_game = matches!(games.next(), Some(Ok(GameRecord { .. })));
-                    if holds_a_game || why.is_data() && line.ends_with(b"\n") {
+                    if holds_a_game || why.is_data() && !has_games && line.ends_with(b"\n") {
                         return Err(error);
                     }
-                    (damage, tail) = (Some(error), Tail::Torn(offset));
+                    damage = Some(error);
+                    tail = if why.is_eof() && !line.ends_with(b"\n") {
+                        Tail::Torn { offset, line: number }
+                    } else {
+                        Tail::Malformed { offset, reason }
+                    };
                 }
             }
         }
@@ -95,7 +105,7 @@ mod tests {
         let whole = format!("{LINE}\n{LINE}\n");
         let (second, bytes) = (LINE.len() + 1, whole.as_bytes());
         for cut in second + 1..bytes.len() - 1 {
-            assert_eq!(read(&bytes[..cut]), Ok((1, Tail::Torn(second as u64))));
+            assert_eq!(read(&bytes[..cut]), Ok((1, Tail::Torn { offset: second as u64, line: 2 })));
         }
         assert_eq!(read(&bytes[..bytes.len() - 1]), Ok((2, Tail::Open)));
         assert_eq!(read(bytes), Ok((2, Tail::Clean)));
@@ -107,6 +117,15 @@ mod tests {
         assert!(error.starts_with("f: line 2 is not a game"), "{error}");
         assert!(read(format!("{LINE}\r{LINE}\r").as_bytes()).unwrap_err().contains("line 1"));
         assert!(read(b"{\"game\":1}\n").unwrap_err().contains("missing field `players`"));
+    }
+
+    #[test]
+    fn a_whole_last_line_that_is_no_game_is_named() {
+        for last in ["{\"game\":2}\n", "{\"game\":2}", "{\"game\":2,}\n", "oops\n\n"] {
+            let read = read(format!("{LINE}\n{last}").as_bytes());
+            let Ok((1, Tail::Malformed { reason, .. })) = read else { panic!("{last}: {read:?}") };
+            assert!(reason.starts_with("line 2 is not a game"), "{reason}");
+        }
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! One line of `games.jsonl`.
 
 use std::fmt;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use kado_rules::{Move, Rules, Side};
+use kado_rules::{Game, Move, Rules, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::link::Message;
@@ -53,6 +53,13 @@ pub(crate) struct GameRecord {
     /// Where a server's clients connected from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hosts: Option<[Option<std::net::IpAddr>; 2]>,
+    /// Which replay of the game this is, by a ruling; 0 for its first playing.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub replay: u32,
+    /// Whether a player kept it, and the host ended it before the board did. The score and the
+    /// winner are then those of the board as the player last saw it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unfinished: bool,
 }
 
 /// How a game ended.
@@ -67,6 +74,46 @@ pub(crate) enum End {
 }
 
 impl GameRecord {
+    /// The record of a game that the board decides, with no number and no times.
+    pub fn of(game: &Game, players: [String; 2]) -> Self {
+        let (position, mut moves) = (game.position(), game.moves());
+        while let ([earlier @ .., Move::Pass], true) = (moves, position.is_finished()) {
+            moves = earlier;
+        }
+        Self {
+            game: 0,
+            players,
+            rules: position.rules(),
+            moves: moves.iter().map(Move::to_string).collect(),
+            score: Side::BOTH.map(|side| position.score(side)),
+            winner: position.leader(),
+            end: End::Normal,
+            opening: 0,
+            began: None,
+            times: Vec::new(),
+            cpu: [None; 2],
+            slowest: [None; 2],
+            cause: None,
+            stderr: None,
+            transcript: Vec::new(),
+            pair: None,
+            hosts: None,
+            replay: 0,
+            unfinished: false,
+        }
+    }
+
+    /// Gives each move its time. Any beyond the moves are those of closing passes.
+    pub fn set_times(&mut self, times: &[Duration]) {
+        self.times = times.iter().copied().map(Self::seconds).collect();
+        self.times.resize(self.moves.len(), 0.0);
+    }
+
+    /// A time as it is written, to the microsecond.
+    pub fn seconds(time: Duration) -> f64 {
+        time.as_micros() as f64 / 1e6
+    }
+
     /// Games 1 and 2 are pair 1, and so on.
     pub fn pair(&self) -> u64 {
         self.pair.unwrap_or(self.game.div_ceil(2))
@@ -96,6 +143,24 @@ impl GameRecord {
         )))
     }
 
+    /// "Ada wins by 7", "Bo wins on time" or "a draw".
+    pub fn verdict(&self) -> String {
+        let Some(winner) = self.winner else { return "a draw".into() };
+        let how = match self.end {
+            End::Normal => format!("by {}", self.score[0].abs_diff(self.score[1])),
+            End::Resign => "by resignation".into(),
+            End::Time => "on time".into(),
+            End::Illegal | End::Crash => "by forfeit".into(),
+        };
+        format!("{} wins {how}", self.players[winner as usize])
+    }
+
+    /// The number, the players and the verdict.
+    pub fn summary(&self) -> String {
+        let [first, second] = &self.players;
+        format!("Game {}, {first} – {second}: {}", self.game, self.verdict())
+    }
+
     /// The moves, as far as they are codes.
     pub fn parsed_moves(&self) -> Vec<Move> {
         self.moves.iter().map_while(|code| code.parse().ok()).collect()
@@ -106,6 +171,11 @@ impl fmt::Display for End {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
+}
+
+#[allow(clippy::trivially_copy_pass_by_ref, reason = "serde's signature")]
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 #[derive(Serialize, Deserialize)]

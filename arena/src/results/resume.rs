@@ -1,7 +1,7 @@
 //! Whether a run may go on in a folder that already has games.
 
-use super::{Manifest, difference};
-use crate::text;
+use super::{Identity, Ledger, Manifest, difference};
+use crate::text::printable;
 
 impl Manifest {
     /// This manifest, grown to what `wanted` asks for, or why that cannot be.
@@ -11,56 +11,91 @@ impl Manifest {
     pub fn grown_to(
         mut self,
         wanted: &Self,
+        ledger: &Ledger,
         has_played: impl Fn(&str) -> bool,
     ) -> Result<Self, String> {
-        match (&self.schedule, &wanted.schedule) {
-            (Some(_), None) => return Err("its games are those of a match".into()),
-            (None, Some(_)) => return Err("its games are those of a server".into()),
-            _ => {}
+        if self.kind() != wanted.kind() {
+            return Err(format!("its games are those of {}", self.kind()));
         }
-        // The openings are recorded only once two GTP engines take part.
-        if let Some(openings) = wanted.settings.get("openings") {
-            self.settings.entry("openings".into()).or_insert_with(|| openings.clone());
-        }
-        if let Some(change) = difference(&self.settings, &wanted.settings) {
-            return Err(format!("--{change}"));
-        }
-        if self.shard != wanted.shard {
-            let [was, is] =
-                [self.shard, wanted.shard].map(|it| it.map_or("not given".into(), String::from));
-            return Err(format!("--shard was {was}, and is now {is}"));
-        }
-
-        let mut grown = self;
-        grown.left_out.clear();
-        for old in &mut grown.entrants {
-            let Some(new) = wanted.entrants.iter().find(|new| new.name == old.name) else {
-                return Err(format!(
-                    "{} is no longer among the engines",
-                    text::printable(&old.name)
-                ));
-            };
-            if let Some(change) = old.change_to(new).filter(|_| has_played(&old.name)) {
-                return Err(change);
+        self.check_options(wanted)?;
+        self.left_out.clear();
+        for old in self.entrants.iter_mut().filter(|old| !ledger.is_withdrawn(&old.name)) {
+            let name = printable(&old.name);
+            let new = wanted.entrants.iter().find(|new| new.name == old.name).ok_or_else(|| {
+                format!(
+                    "{name} is no longer among the engines, and `kado rule` has not withdrawn it"
+                )
+            })?;
+            if has_played(&old.name) {
+                old.go_on_as(new, ledger.accepted_builds(&old.name))?;
+            } else {
+                (old.settings, old.build) = (new.settings.clone(), new.build.clone());
             }
-            *old = new.clone();
         }
-        let late: Vec<_> =
-            wanted.entrants.iter().filter(|it| !grown.entrants.contains(it)).collect();
-        let seen_from_first =
-            wanted.entrants.len() == 2 || wanted.settings.contains_key("gauntlet");
-        if seen_from_first && grown.entrants.first() != wanted.entrants.first() {
+        let is_late = |new: &&Identity| self.entrants.iter().all(|old| old.name != new.name);
+        let late: Vec<Identity> = wanted.entrants.iter().filter(is_late).cloned().collect();
+        self.entrants.extend(late);
+
+        let is_seen_from_first = self.entrants.len() == 2 || self.settings.contains_key("gauntlet");
+        let [was_first, is_first] =
+            [&self, wanted].map(|it| it.entrants.first().map(|it| &it.name));
+        if self.schedule.is_some() && is_seen_from_first && was_first != is_first {
             return Err("another engine was named first".into());
         }
-        grown.entrants.extend(late.into_iter().cloned());
+        self.grow_schedule(wanted).map(|()| self)
+    }
 
-        if let (Some(schedule), Some(asked)) = (&mut grown.schedule, &wanted.schedule) {
-            if asked.rounds() < schedule.rounds() {
-                let [was, is] = [schedule.rounds(), asked.rounds()].map(|it| it.saturating_mul(2));
-                return Err(format!("--games was {was}, and may grow but not shrink to {is}"));
-            }
-            schedule.extend(grown.entrants.len(), asked.rounds());
+    /// What wrote the folder.
+    fn kind(&self) -> &'static str {
+        match self {
+            Self { schedule: Some(_), .. } => "a match",
+            Self { roster: Some(_), .. } => "a server with --teams",
+            Self { kept_by_player: true, .. } => "`kado gpcc`",
+            Self { .. } => "a server without --teams",
         }
-        Ok(grown)
+    }
+
+    fn check_options(&mut self, wanted: &Self) -> Result<(), String> {
+        // The openings are recorded only while two GTP engines take part.
+        let mut settings = wanted.settings.clone();
+        if let Some(openings) = settings.get("openings").or(self.settings.get("openings")).cloned()
+        {
+            self.settings.entry("openings".into()).or_insert_with(|| openings.clone());
+            settings.insert("openings".into(), openings);
+        }
+        if let Some(change) = difference(&self.settings, &settings) {
+            return Err(format!("--{change}"));
+        }
+        let [was, is] =
+            [self.shard, wanted.shard].map(|it| it.map_or("not given".into(), String::from));
+        if was == is { Ok(()) } else { Err(format!("--shard was {was}, and is now {is}")) }
+    }
+
+    fn grow_schedule(&mut self, wanted: &Self) -> Result<(), String> {
+        let (option, per_round) = if self.roster.is_some() { ("pairs", 1) } else { ("games", 2) };
+        let schedule = self.schedule.as_mut().or(self.roster.as_mut());
+        let Some((schedule, asked)) = schedule.zip(wanted.any_schedule()) else { return Ok(()) };
+        if asked.rounds() < schedule.rounds() {
+            let [was, is] =
+                [schedule.rounds(), asked.rounds()].map(|it| it.saturating_mul(per_round));
+            return Err(format!("--{option} was {was}, and may grow but not shrink to {is}"));
+        }
+        schedule.extend(self.entrants.len(), asked.rounds());
+        Ok(())
+    }
+}
+
+impl Identity {
+    /// Takes the build of `new`, if it is the same or one of the `accepted` changes is left.
+    fn go_on_as(&mut self, new: &Self, accepted: usize) -> Result<(), String> {
+        if let Some(change) = self.other_settings(new) {
+            return Err(change);
+        } else if self.build == new.build {
+            return Ok(());
+        } else if self.former_builds.len() >= accepted {
+            return Err(format!("{}, and `kado rule` has not accepted that", self.rebuilt()));
+        }
+        self.former_builds.push(std::mem::replace(&mut self.build, new.build.clone()));
+        Ok(())
     }
 }

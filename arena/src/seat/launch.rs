@@ -41,12 +41,7 @@ impl<'a> Launcher<'a> {
     }
 
     pub fn identity(&self) -> Identity {
-        let Entrant { name, .. } = self.entrant;
-        Identity {
-            name: name.clone(),
-            settings: self.entrant.settings(),
-            build: self.build.identity(),
-        }
+        Identity::new(self.entrant.name.clone(), self.entrant.settings(), self.build.identity())
     }
 
     pub fn clock(&self) -> Clock {

@@ -23,8 +23,8 @@ const CROWDED_HELLO: Duration = Duration::from_secs(1);
 
 /// Hears of clients that come and go before their game.
 pub(super) trait Arrivals {
-    /// A client has said hello.
-    fn arrived(&self, id: &str, host: IpAddr) -> TeamKey;
+    /// A client has said hello. The error says why it is turned away.
+    fn arrived(&self, id: &str, host: IpAddr) -> Result<TeamKey, String>;
     /// A client has gone without a game; one that had said hello is `team`.
     fn dropped(&self, team: Option<TeamKey>, host: IpAddr, cause: &str);
 }
@@ -82,10 +82,13 @@ impl<'a> Acceptor<'a> {
         }
     }
 
-    /// Hands over a waiting team's connection.
+    /// Hands over a waiting team's newest connection, and closes any others: a machine that was
+    /// restarted leaves its old one open, with nobody to answer on it.
     pub fn take(&mut self, team: TeamKey) -> Option<Seat> {
-        let at = self.clients.iter().position(|client| client.team == Some(team))?;
-        self.clients.remove(at).map(|client| Seat::client(client.player, client.link))
+        let at = self.clients.iter().rposition(|client| client.team == Some(team))?;
+        let newest = self.clients.remove(at);
+        self.clients.retain(|client| client.team != Some(team));
+        newest.map(|client| Seat::client(client.player, client.link))
     }
 
     fn read_from(
@@ -105,7 +108,8 @@ impl<'a> Acceptor<'a> {
         if client.team.is_some() {
             client.player.hear(&buffer[..count]);
         } else if let Some(id) = client.player.hear_hello(&buffer[..count])? {
-            client.team = Some(arrivals.arrived(&id.to_string(), client.host));
+            client.team =
+                Some(arrivals.arrived(&id.to_string(), client.host).map_err(Fault::illegal)?);
         } else if is_overdue || !client.is_read() {
             return Err(Fault::illegal("it did not answer the hello"));
         }

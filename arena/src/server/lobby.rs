@@ -1,234 +1,210 @@
-//! Who the clients are, and which of them meet next.
+//! Who the clients are, and which of them are there.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use kado_rules::Start;
-
 use crate::entrant::free_name;
-use crate::results::GameRecord;
 
-/// How long two teams wait for a newcomer before their first rematch. Later ones wait less.
-const GATHERING: Duration = Duration::from_millis(200);
-/// How long two teams wait for one that they have met less often, and that is still in a game.
-const PATIENCE: Duration = Duration::from_secs(5);
 /// How long after its game a team is expected back.
 const RETURN_TIME: Duration = Duration::from_secs(1);
 
-/// A team's place in the lobby.
+/// A team's index in the lobby.
 pub(super) type TeamKey = usize;
 
 #[derive(Debug)]
 struct Team {
-    /// Begins with the team id.
     name: String,
+    /// On a roster, a client is known by this alone.
+    listed_id: Option<String>,
     /// The sparring partner has none.
     host: Option<IpAddr>,
-    presence: Presence,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Presence {
-    /// With the end of its last game, if that was in this run.
-    Away(Option<Instant>),
-    Waiting(Instant),
-    Playing,
-}
-
-/// A game that is to begin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Meeting {
-    /// With the first mover first.
-    pub teams: [TeamKey; 2],
-    pub start: Start,
-    /// Which pair of games between the two this belongs to, from 1.
-    pub pair: u64,
+    /// Its connections that wait for a game. Only a listed team can have several.
+    connections: usize,
+    /// Its games under way. Only the sparring partner can have several.
+    games: usize,
+    /// When it last came or went, in this run.
+    since: Option<Instant>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Lobby {
     teams: Vec<Team>,
     by_name: HashMap<String, TeamKey>,
-    /// Finished games, by the lower key and the higher.
-    met: HashMap<[TeamKey; 2], u64>,
-    partner: Option<TeamKey>,
+    /// The sparring partner, whom every client meets in place of another client.
+    pub partner: Option<TeamKey>,
+    has_roster: bool,
 }
 
 impl Lobby {
-    /// A lobby in which every client meets `partner`, if there is one, and otherwise each other.
-    pub fn new(partner: Option<&str>) -> Self {
+    pub fn with_partner(name: &str) -> Self {
         let mut lobby = Self::default();
-        lobby.partner = partner.map(|name| lobby.register(name, None));
+        lobby.partner = Some(lobby.register(name, None));
         lobby
+    }
+
+    /// A lobby for these ids and names alone. A team's key is its place among them.
+    pub fn with_roster<'a>(teams: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut lobby = Self { has_roster: true, ..Self::default() };
+        for (id, name) in teams {
+            let team = lobby.register(name, None);
+            lobby.teams[team].listed_id = Some(id.to_owned());
+        }
+        lobby
+    }
+
+    pub fn has_roster(&self) -> bool {
+        self.has_roster
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = TeamKey> + use<> {
+        0..self.teams.len()
     }
 
     pub fn name(&self, team: TeamKey) -> &str {
         &self.teams[team].name
     }
 
+    /// How many teams come before it in the order of their names.
+    pub fn place_by_name(&self, team: TeamKey) -> usize {
+        self.keys().filter(|&other| self.name(other) < self.name(team)).count()
+    }
+
     pub fn host(&self, team: TeamKey) -> Option<IpAddr> {
         self.teams[team].host
     }
 
-    /// Counts a finished game, of this run or an earlier one.
-    pub fn record(&mut self, game: &GameRecord) {
-        let hosts = game.hosts.unwrap_or_default();
-        let [one, other] = [0, 1].map(|side| self.register(&game.players[side], hosts[side]));
-        *self.met.entry([one.min(other), one.max(other)]).or_default() += 1;
+    /// The team of this name, which is added if it is new.
+    pub fn register(&mut self, name: &str, host: Option<IpAddr>) -> TeamKey {
+        *self.by_name.entry(name.to_owned()).or_insert_with(|| {
+            let name = name.to_owned();
+            self.teams.push(Team {
+                name,
+                listed_id: None,
+                host,
+                connections: 0,
+                games: 0,
+                since: None,
+            });
+            self.teams.len() - 1
+        })
     }
 
-    /// Names a client that has said hello. It is a team that is away, if one has its id and host:
-    /// of several, the last to have left. Otherwise it is a new team.
-    pub fn arrive(&mut self, id: &str, host: IpAddr, now: Instant) -> TeamKey {
-        let returning = self.teams.iter().enumerate().filter_map(|(key, team)| {
-            let Presence::Away(left) = team.presence else { return None };
-            (team.host == Some(host) && team.name.starts_with(id)).then_some((Reverse(left), key))
+    /// The team of a client that has said hello, unless the roster lacks its id.
+    ///
+    /// Without a roster, it is a team that is away, if one has its id and host: of several, the
+    /// last to have left. Otherwise it is a new team.
+    pub fn identify(&mut self, id: &str, host: IpAddr) -> Option<TeamKey> {
+        if self.has_roster {
+            return self.teams.iter().position(|team| team.listed_id.as_deref() == Some(id));
+        }
+        let returning = self.keys().filter(|&team| {
+            self.is_away(team) && self.host(team) == Some(host) && self.name(team).starts_with(id)
         });
-        let key = if let Some((_, key)) = returning.min() {
-            key
-        } else {
-            self.register(&free_name(id, |name| self.by_name.contains_key(name)), Some(host))
-        };
-        self.teams[key].presence = Presence::Waiting(now);
-        key
+        returning.min_by_key(|&team| Reverse(self.teams[team].since)).or_else(|| {
+            Some(self.register(&free_name(id, |name| self.by_name.contains_key(name)), Some(host)))
+        })
     }
 
-    pub fn leave(&mut self, team: TeamKey, now: Instant) {
-        self.teams[team].presence = Presence::Away(Some(now));
+    /// Counts a connection that waits, and says whether it is the team's first in this run.
+    pub fn connect(&mut self, team: TeamKey, host: IpAddr, now: Instant) -> bool {
+        let team = &mut self.teams[team];
+        team.connections += 1;
+        team.host = Some(host);
+        team.since.replace(now).is_none()
+    }
+
+    /// A waiting connection has gone.
+    pub fn disconnect(&mut self, team: TeamKey, now: Instant) {
+        self.teams[team].connections -= 1;
+        self.teams[team].since = Some(now);
+    }
+
+    /// The team's newest connection goes to a game, and any others are closed.
+    pub fn seat(&mut self, team: TeamKey) {
+        self.teams[team].connections = 0;
+        self.teams[team].games += 1;
+    }
+
+    /// The team's game is over.
+    pub fn release(&mut self, team: TeamKey, now: Instant) {
+        self.teams[team].games -= 1;
+        self.teams[team].since = Some(now);
+    }
+
+    /// The teams that could begin a game, each with when it came, the earliest first.
+    pub fn waiting(&self) -> Vec<(Instant, TeamKey)> {
+        let free = self.keys().filter(|&team| !self.is_playing(team) && !self.is_away(team));
+        let mut waiting: Vec<_> = free.filter_map(|it| Some((self.teams[it].since?, it))).collect();
+        waiting.sort_unstable();
+        waiting
+    }
+
+    pub fn is_playing(&self, team: TeamKey) -> bool {
+        self.teams[team].games > 0
     }
 
     pub fn is_away(&self, team: TeamKey) -> bool {
-        matches!(self.teams[team].presence, Presence::Away(_))
+        !self.is_playing(team) && self.teams[team].connections == 0
+    }
+
+    /// Whether it left so lately that it is probably reconnecting.
+    pub fn is_returning(&self, team: TeamKey, now: Instant) -> bool {
+        self.is_away(team) && self.teams[team].since.is_some_and(|left| now - left < RETURN_TIME)
     }
 
     /// Whether the two share an id and an address.
     pub fn are_twins(&self, [one, other]: [TeamKey; 2]) -> bool {
-        self.host(one) == self.host(other) && self.name(one).get(..2) == self.name(other).get(..2)
-    }
-
-    /// Seats the two waiting teams that have met least, unless a rematch should wait.
-    pub fn next_meeting(&mut self, now: Instant) -> Option<Meeting> {
-        let waiting = self.teams.iter().enumerate().filter_map(|(key, team)| match team.presence {
-            Presence::Waiting(since) => Some((since, key)),
-            _ => None,
-        });
-        let mut waiting: Vec<(Instant, TeamKey)> = waiting.collect();
-        waiting.sort_unstable();
-        let mut teams = match self.partner {
-            Some(partner) => [waiting.first()?.1, partner],
-            None => self.least_met(&waiting, now)?,
-        };
-        for team in teams {
-            self.teams[team].presence = Presence::Playing;
-        }
-        // By name, which unlike the key is the same after a restart.
-        teams.sort_by_key(|&team| self.name(team));
-        let met = self.met(teams);
-        teams.rotate_left((met % 2) as usize);
-        Some(Meeting { teams, start: Start::BOTH[(met / 2 % 2) as usize], pair: met / 2 + 1 })
-    }
-
-    /// A rematch is held back for a moment: two teams reconnect together after their game, and would
-    /// otherwise only ever meet each other.
-    fn least_met(&self, waiting: &[(Instant, TeamKey)], now: Instant) -> Option<[TeamKey; 2]> {
-        let mut rematches = Vec::new();
-        for (at, &(_, one)) in waiting.iter().enumerate() {
-            for &(since, other) in &waiting[at + 1..] {
-                match self.met([one, other]) {
-                    0 => return Some([one, other]),
-                    met => rematches.push((met, now - since, [one, other])),
-                }
-            }
-        }
-        let least = rematches.iter().map(|&(met, ..)| met).min()?;
-        let is_due = |&(met, waited, teams): &(u64, Duration, [TeamKey; 2])| {
-            let has_gathered = waited >= GATHERING.div_f64(met as f64);
-            waited >= PATIENCE
-                || met == least && has_gathered && !self.expects_better(teams, met, now)
-        };
-        let due = rematches.into_iter().filter(is_due).min_by_key(|&(met, ..)| met);
-        due.map(|(.., teams)| teams)
-    }
-
-    /// Whether a team that one of `teams` has met less than `met` times should soon be waiting.
-    fn expects_better(&self, teams: [TeamKey; 2], met: u64, now: Instant) -> bool {
-        self.teams.iter().enumerate().any(|(key, team)| {
-            let is_expected = match team.presence {
-                Presence::Playing => true,
-                Presence::Away(left) => left.is_some_and(|left| now - left < RETURN_TIME),
-                Presence::Waiting(_) => false,
-            };
-            is_expected && teams.iter().any(|&waiting| self.met([waiting, key]) < met)
-        })
-    }
-
-    fn met(&self, [one, other]: [TeamKey; 2]) -> u64 {
-        self.met.get(&[one.min(other), one.max(other)]).copied().unwrap_or_default()
-    }
-
-    fn register(&mut self, name: &str, host: Option<IpAddr>) -> TeamKey {
-        *self.by_name.entry(name.to_owned()).or_insert_with(|| {
-            self.teams.push(Team { name: name.to_owned(), host, presence: Presence::Away(None) });
-            self.teams.len() - 1
-        })
+        !self.has_roster
+            && self.host(one) == self.host(other)
+            && self.name(one).get(..2) == self.name(other).get(..2)
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
+    use std::net::{Ipv4Addr, Ipv6Addr};
+
     use super::*;
 
-    const HOST: IpAddr = IpAddr::V4(std::net::Ipv4Addr::LOCALHOST);
+    const HOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
-    fn finish(lobby: &mut Lobby, Meeting { teams: [one, other], .. }: Meeting, now: Instant) {
-        *lobby.met.entry([one.min(other), one.max(other)]).or_default() += 1;
-        lobby.leave(one, now);
-        lobby.leave(other, now);
+    pub fn arrive(lobby: &mut Lobby, id: &str, now: Instant) -> TeamKey {
+        let team = lobby.identify(id, HOST).unwrap();
+        lobby.connect(team, HOST, now);
+        team
     }
 
     #[test]
     fn teams_that_share_an_id_get_names_of_their_own() {
         let (mut lobby, now) = (Lobby::default(), Instant::now());
-        let twins = [(); 2].map(|()| lobby.arrive("KD", HOST, now));
-        lobby.leave(twins[1], now);
-        let elsewhere = lobby.arrive("KD", std::net::Ipv6Addr::LOCALHOST.into(), now);
-        let back = lobby.arrive("KD", HOST, now);
+        let twins = [(); 2].map(|()| arrive(&mut lobby, "KD", now));
+        lobby.disconnect(twins[1], now);
+        let elsewhere = lobby.identify("KD", Ipv6Addr::LOCALHOST.into()).unwrap();
+        let back = arrive(&mut lobby, "KD", now);
         assert_eq!([twins[0], back, elsewhere].map(|it| lobby.name(it)), ["KD", "KD #2", "KD #3"]);
     }
 
     #[test]
     fn a_team_does_not_drift_to_the_name_of_a_twin_that_has_gone() {
         let (mut lobby, now) = (Lobby::default(), Instant::now());
-        let [gone, staying] = [(); 2].map(|()| lobby.arrive("KD", HOST, now));
-        lobby.leave(gone, now);
-        lobby.leave(staying, now + GATHERING);
-        assert_eq!(lobby.arrive("KD", HOST, now + GATHERING), staying);
+        let [gone, staying] = [(); 2].map(|()| arrive(&mut lobby, "KD", now));
+        lobby.disconnect(gone, now);
+        lobby.disconnect(staying, now + RETURN_TIME);
+        assert_eq!(arrive(&mut lobby, "KD", now + RETURN_TIME), staying);
     }
 
     #[test]
-    fn a_rematch_waits_for_the_teams_still_playing_but_not_for_ever() {
-        let (mut lobby, now) = (Lobby::default(), Instant::now());
-        let [a, b, ..] = ["AA", "BB", "CC", "DD"].map(|id| lobby.arrive(id, HOST, now));
-        let [early, _still_playing] = [(); 2].map(|()| lobby.next_meeting(now).unwrap());
-        finish(&mut lobby, early, now);
-        assert_eq!(["AA", "BB"].map(|id| lobby.arrive(id, HOST, now)), [a, b]);
-        assert_eq!(lobby.next_meeting(now + PATIENCE / 2), None);
-        assert_eq!(lobby.next_meeting(now + PATIENCE).unwrap().teams, [b, a]);
-    }
-
-    #[test]
-    fn a_newcomer_goes_before_a_rematch() {
-        let (mut lobby, now) = (Lobby::default(), Instant::now());
-        let [a, _] = ["AA", "BB"].map(|id| lobby.arrive(id, HOST, now));
-        let first = lobby.next_meeting(now).unwrap();
-        finish(&mut lobby, first, now);
-        for id in ["AA", "BB"] {
-            lobby.arrive(id, HOST, now);
-        }
-        assert_eq!(lobby.next_meeting(now), None);
-        let newcomer = lobby.arrive("CC", HOST, now);
-        assert_eq!(lobby.next_meeting(now).unwrap().teams, [a, newcomer]);
+    fn a_listed_team_may_reconnect_from_anywhere_even_before_its_game_is_over() {
+        let (mut lobby, now) = (Lobby::with_roster([("AA", "Ada")]), Instant::now());
+        let team = arrive(&mut lobby, "AA", now);
+        lobby.seat(team);
+        assert_eq!(lobby.identify("AA", Ipv6Addr::LOCALHOST.into()), Some(team));
+        assert_eq!(lobby.identify("BB", HOST), None);
+        arrive(&mut lobby, "AA", now);
+        assert_eq!(lobby.waiting(), []);
+        lobby.release(team, now);
+        assert_eq!(lobby.waiting(), [(now, team)]);
     }
 }

@@ -1,7 +1,10 @@
 //! `kado serve`: a host for any number of match-protocol clients.
 
 mod acceptor;
+mod contest;
 mod lobby;
+mod pairings;
+mod roster;
 mod run;
 
 use std::net::TcpListener;
@@ -9,12 +12,13 @@ use std::path::Path;
 
 use kado_protocol::gpcc::Dialect;
 
-use crate::results::{Folder, GameSet, Manifest, Settings};
+pub use roster::{Roster, RosterTeam};
+
+use crate::results::{Folder, Ledger, Manifest, Settings, Stamp};
 use crate::seat::Launcher;
-use crate::tally::Tally;
-use crate::{Conditions, Entrant, Error, Progress};
+use crate::{Conditions, Entrant, Error, Progress, Watch};
 use acceptor::Acceptor;
-use lobby::Lobby;
+use contest::Contest;
 use run::Run;
 
 /// How a match server runs.
@@ -22,7 +26,9 @@ use run::Run;
 pub struct Server {
     /// What its clients speak.
     pub dialect: Dialect,
-    /// It stops when the folder has this many games.
+    /// The only teams that play. It stops when they have played all their games.
+    pub roster: Option<Roster>,
+    /// It stops when the folder has this many games that count.
     pub games: Option<u64>,
     /// The sparring partner that every client plays, in place of another client.
     pub opponent: Option<Entrant>,
@@ -36,6 +42,8 @@ pub struct Server {
     pub conditions: Conditions,
     /// Further options that must not change when the folder is used again.
     pub settings: Settings,
+    /// Where its games are shown.
+    pub watch: Option<Watch>,
 }
 
 impl Server {
@@ -47,33 +55,33 @@ impl Server {
         folder: &Path,
         mut on_progress: impl FnMut(Progress),
     ) -> Result<(), Error> {
-        let mut lobby = Lobby::new(self.opponent.as_ref().map(|it| it.name.as_str()));
-        let (mut played, mut tally) = (GameSet::default(), Tally::default());
-        tally.enter(self.opponent.iter().map(|opponent| opponent.name.as_str()));
-        let (folder, earlier) = Folder::open(folder, |record| {
-            if played.insert(record.game) {
-                lobby.record(&record);
-                tally.add(0, &record);
-            }
-        })?;
-
+        let (stamp, ledger) = (Stamp::of(folder), Ledger::for_folder(folder)?);
+        let (folder, earlier) = Folder::open(folder, drop)?;
         let partner = self.opponent.as_ref().map(|it| Launcher::new(it, &self.conditions));
-        let mut settings = self.conditions.settings();
-        settings.extend(self.settings.clone());
-        settings.insert("dialect".into(), self.dialect.to_string());
-        settings.extend(self.opponent.as_ref().map(|it| ("opponent".into(), it.name.clone())));
-        let mut manifest =
-            Manifest::new(settings, partner.iter().map(Launcher::identity).collect());
+        let mut manifest = self.manifest(partner.as_ref());
         if let Some(earlier) = earlier {
-            manifest = earlier.grown_to(&manifest, |_| true).map_err(|why| folder.refuse(why))?;
+            let grown = earlier.grown_to(&manifest, &ledger, |_| true);
+            manifest = grown.map_err(|why| folder.refuse(why))?;
         }
         if let Some(partner) = partner.as_ref().filter(|partner| !partner.is_remote()) {
             partner.seat(None, 0)?;
         }
         folder.describe(&manifest)?;
 
+        let contest = Contest::open(&folder, manifest)?;
         let acceptor = Acceptor::new(self, listener)?;
-        Run::new(self, &folder, partner, lobby, tally, played.last())
-            .serve(acceptor, &mut on_progress)
+        Run::new(self, &folder, partner, contest, stamp).serve(acceptor, &mut on_progress)
+    }
+
+    fn manifest(&self, partner: Option<&Launcher<'_>>) -> Manifest {
+        let mut settings = self.conditions.settings();
+        settings.extend(self.settings.clone());
+        settings.insert("dialect".into(), self.dialect.to_string());
+        settings.extend(self.opponent.as_ref().map(|it| ("opponent".into(), it.name.clone())));
+        let teams = self.roster.iter().flat_map(Roster::identities);
+        let mut manifest =
+            Manifest::new(settings, teams.chain(partner.map(Launcher::identity)).collect());
+        manifest.roster = self.roster.as_ref().map(Roster::schedule);
+        manifest
     }
 }

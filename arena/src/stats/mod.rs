@@ -36,6 +36,11 @@ const NORMALISED_ELO_PER_DEVIATION: f64 = ELO_PER_LOGIT * std::f64::consts::SQRT
 /// The share of its two points that each kind of pair gives.
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
+/// The likelihood that a lead of so many standard errors is a real one.
+fn likelihood(standard_errors: f64) -> f64 {
+    libm::erfc(-standard_errors / std::f64::consts::SQRT_2) / 2.0
+}
+
 /// The mean and standard deviation of a pair's score, given the share of each kind of pair.
 fn moments(shares: &[f64; 5]) -> (f64, f64) {
     let weighted = || shares.iter().zip(PAIR_SCORES);

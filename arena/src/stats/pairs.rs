@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Not;
 
-use super::{ELO_PER_LOGIT, NORMALISED_ELO_PER_DEVIATION, Z_95, moments};
+use super::{ELO_PER_LOGIT, NORMALISED_ELO_PER_DEVIATION, Z_95, likelihood, moments};
 
 /// How one game went for one player. `!outcome` is how it went for the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,8 +91,7 @@ impl Pairs {
 
     /// The likelihood of superiority, from 0 to 1. It needs pairs that differ.
     pub fn superiority(&self) -> Option<f64> {
-        let standard_errors = self.lead_in_deviations()? * self.root_count();
-        Some(libm::erfc(-standard_errors / std::f64::consts::SQRT_2) / 2.0)
+        Some(likelihood(self.lead_in_deviations()? * self.root_count()))
     }
 
     fn lead_in_deviations(&self) -> Option<f64> {

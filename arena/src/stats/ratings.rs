@@ -1,6 +1,6 @@
 //! Ratings for three or more players at once, by the Bradley-Terry model.
 
-use super::{ELO_PER_LOGIT, Z_95};
+use super::{ELO_PER_LOGIT, Z_95, likelihood};
 
 const MAX_SWEEPS: usize = 10_000;
 
@@ -20,6 +20,13 @@ pub struct Rating {
     pub elo: f64,
     /// Half the width of the 95% interval, with the other players' ratings taken as known.
     pub error: f64,
+}
+
+impl Rating {
+    /// The likelihood that this player is the stronger, taking the two errors as independent.
+    pub(crate) fn superiority_over(self, other: Self) -> f64 {
+        likelihood((self.elo - other.elo) * Z_95 / self.error.hypot(other.error))
+    }
 }
 
 /// One player's record against one opponent, with their share of the added draws.

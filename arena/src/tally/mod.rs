@@ -1,5 +1,6 @@
 //! Running totals of games. They are whole numbers, so the order of the games cannot matter.
 
+mod ranking;
 mod variety;
 
 use std::collections::{BTreeMap, HashMap};
@@ -7,6 +8,8 @@ use std::fmt;
 use std::time::Duration;
 
 use kado_rules::{BySide, Rules, Side};
+
+pub(crate) use ranking::{Place, RANKING_RULE};
 
 use crate::results::GameRecord;
 use crate::stats::{Outcome, Pairs};
@@ -123,7 +126,7 @@ impl Tally {
     }
 
     fn player(&mut self, name: &str, named: (u64, u64)) -> usize {
-        let index = self.index.get(name).copied().unwrap_or_else(|| {
+        let index = self.index_of(name).unwrap_or_else(|| {
             self.index.insert(name.to_owned(), self.players.len());
             self.players.push(Totals { name: name.to_owned(), named, ..Totals::default() });
             self.players.len() - 1
@@ -141,8 +144,12 @@ impl Tally {
         self.halves.len() as u64
     }
 
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.index.get(name).copied()
+    }
+
     pub fn has_played(&self, name: &str) -> bool {
-        self.index.get(name).is_some_and(|&index| self.players[index].results.games() > 0)
+        self.index_of(name).is_some_and(|index| self.players[index].results.games() > 0)
     }
 
     pub fn between(&self, player: usize, opponent: usize) -> HeadToHead {

@@ -9,12 +9,12 @@ use std::path::Path;
 use kado_rules::{Rules, Shard};
 
 use crate::entrant::{Entrant, Protocol};
-use crate::results::{Folder, GameSet, Manifest, Settings};
+use crate::results::{Folder, Ledger, Manifest, Settings, Stamp, Status};
 use crate::schedule::Schedule;
 use crate::seat::Launcher;
 use crate::stats::Sprt;
 use crate::tally::Tally;
-use crate::{Conditions, Error, Openings, Progress};
+use crate::{Conditions, Error, Openings, Progress, Watch};
 use queue::Queue;
 use run::Run;
 use worker::Setup;
@@ -45,16 +45,35 @@ pub struct Tournament {
     pub conditions: Conditions,
     /// Further options that must not change when the run is resumed.
     pub settings: Settings,
+    /// Where its games are shown.
+    pub watch: Option<Watch>,
 }
 
 impl Tournament {
     /// Plays the games that `folder` lacks. `on_progress` is called several times a second from when
     /// the first game begins; no game ever waits for it.
     pub fn run(&self, folder: &Path, mut on_progress: impl FnMut(Progress)) -> Result<(), Error> {
-        let (mut played, mut tally) = (GameSet::default(), Tally::default());
-        tally.enter(self.entrants.iter().map(|entrant| entrant.name.as_str()));
+        loop {
+            let stamp = Stamp::of(folder);
+            self.run_until_ruling(folder, stamp, &mut on_progress)?;
+            if Stamp::of(folder) == stamp {
+                return Ok(());
+            }
+        }
+    }
+
+    /// A new ruling changes the `stamp`. Then the games under way are finished, and no more begin.
+    fn run_until_ruling(
+        &self,
+        folder: &Path,
+        stamp: Stamp,
+        on_progress: &mut impl FnMut(Progress),
+    ) -> Result<(), Error> {
+        let (mut ledger, mut tally) = (Ledger::for_folder(folder)?, Tally::default());
+        let names = self.entrants.iter().map(|entrant| entrant.name.as_str());
+        tally.enter(names.filter(|name| !ledger.is_withdrawn(name)));
         let (folder, earlier) = Folder::open(folder, |record| {
-            if played.insert(record.game) {
+            if ledger.enter(&record) == Status::Counted {
                 tally.add(0, &record);
             }
         })?;
@@ -62,26 +81,35 @@ impl Tournament {
         let kept_seed = earlier.as_ref().and_then(|earlier| earlier.setting("seed"));
         let seed = self.seed.or(kept_seed).or(self.shard.map(|_| 0));
         let seed = seed.unwrap_or_else(|| rand::random::<u32>().into());
-        let mut launchers: Vec<_> =
+        let launchers: Vec<_> =
             self.entrants.iter().map(|entrant| Launcher::new(entrant, &self.conditions)).collect();
         let mut manifest = self.manifest(&launchers, seed);
         if let Some(earlier) = earlier {
-            let grown = earlier.grown_to(&manifest, |name| tally.has_played(name));
+            let grown = earlier.grown_to(&manifest, &ledger, |name| tally.has_played(name));
             manifest = grown.map_err(|reason| folder.refuse(reason))?;
         }
         folder.describe(&manifest)?;
-        launchers.sort_by_cached_key(|launcher| {
-            manifest.entrants.iter().position(|it| it.name == launcher.entrant.name)
-        });
 
+        let entrants = manifest.entrants.clone();
+        let number =
+            |it: &Launcher<'_>| entrants.iter().position(|known| known.name == it.entrant.name);
+        let launchers = launchers.into_iter().filter(|it| !ledger.is_withdrawn(&it.entrant.name));
+        let setup = Setup {
+            launchers: launchers.filter_map(|it| Some((number(&it)?, it))).collect(),
+            openings: self.openings.shuffled(seed),
+            rules: self.conditions.rules,
+            seed,
+            ledger: &ledger,
+            watch: self.watch.as_ref(),
+            has_begun: false.into(),
+        };
         let schedule = manifest.schedule.clone().unwrap_or_else(|| self.schedule());
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let unplayed = schedule.fixtures(shard).filter(|fixture| !played.contains(fixture.game));
-        let (openings, rules) = (self.openings.shuffled(seed), self.conditions.rules);
-        let setup = Setup { launchers, openings, rules, seed, has_begun: false.into() };
-        let queue = Queue::new(unplayed, tally, self.sprt);
-        Run::new(self, &setup, &folder, manifest, queue, schedule.games(shard))
-            .play(&mut on_progress)
+        let total =
+            tally.games().saturating_add(ledger.count_unplayed(&schedule, &entrants, shard));
+        let unplayed = ledger.unplayed(&schedule, &entrants, shard);
+        let queue = Queue::new(unplayed, tally, self.sprt, ledger.broken_pairs());
+        Run::new(self, &setup, &folder, manifest, queue, total).play(stamp, on_progress)
     }
 
     /// The rules of the run in `folder`, if it has one that can be read.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::iter::Peekable;
 
+use crate::progress::Presence;
 use crate::results::GameRecord;
 use crate::schedule::Fixture;
 use crate::stats::{Sprt, Verdict};
@@ -19,7 +20,10 @@ pub(super) enum Task {
 
 pub(super) struct Queue<'a> {
     unplayed: Peekable<Box<dyn Iterator<Item = Fixture> + Send + 'a>>,
-    under_way: usize,
+    /// The games that have been handed out, and are not yet back.
+    under_way: Vec<Fixture>,
+    /// How many pairs lack a game for good, by a ruling.
+    broken_pairs: u64,
     left_out: HashSet<usize>,
     sprt: Option<Sprt>,
     pub tally: Tally,
@@ -30,9 +34,11 @@ impl<'a> Queue<'a> {
         unplayed: impl Iterator<Item = Fixture> + Send + 'a,
         tally: Tally,
         sprt: Option<Sprt>,
+        broken_pairs: u64,
     ) -> Self {
         let unplayed: Box<dyn Iterator<Item = Fixture> + Send> = Box::new(unplayed);
-        Self { unplayed: unplayed.peekable(), under_way: 0, left_out: HashSet::new(), sprt, tally }
+        let (under_way, left_out) = Default::default();
+        Self { unplayed: unplayed.peekable(), under_way, broken_pairs, left_out, sprt, tally }
     }
 
     /// A test stops only with every begun pair finished and counted, so its verdict is the one
@@ -43,20 +49,20 @@ impl<'a> Queue<'a> {
         let Some(&fixture) = self.unplayed.peek() else { return Task::Stop };
         let begins_a_pair = fixture.game % 2 == 1;
         if begins_a_pair && self.is_decided() {
-            if self.under_way > 0 {
+            if !self.under_way.is_empty() {
                 return Task::Wait;
-            } else if self.tally.unpaired() == 0 {
+            } else if self.tally.unpaired() <= self.broken_pairs {
                 return Task::Stop;
             }
         }
         self.unplayed.next();
-        self.under_way += 1;
+        self.under_way.push(fixture);
         Task::Play(fixture)
     }
 
     /// Takes back a game that was handed out, with its record if it was played.
-    pub fn finish(&mut self, record: Option<&GameRecord>) {
-        self.under_way -= 1;
+    pub fn finish(&mut self, fixture: Fixture, record: Option<&GameRecord>) {
+        self.under_way.retain(|&it| it != fixture);
         if let Some(record) = record {
             self.tally.add(0, record);
         }
@@ -66,6 +72,22 @@ impl<'a> Queue<'a> {
     pub fn leave_out(&mut self, entrant: usize) -> usize {
         self.left_out.insert(entrant);
         self.left_out.len()
+    }
+
+    /// Hands out no more games.
+    pub fn close(&mut self) {
+        let none: Box<dyn Iterator<Item = Fixture> + Send> = Box::new(std::iter::empty());
+        self.unplayed = none.peekable();
+    }
+
+    pub fn presence(&self, entrant: usize) -> Presence {
+        if self.under_way.iter().any(|fixture| fixture.players.contains(&entrant)) {
+            Presence::Playing
+        } else if self.left_out.contains(&entrant) {
+            Presence::LeftOut
+        } else {
+            Presence::Waiting
+        }
     }
 
     fn is_decided(&self) -> bool {

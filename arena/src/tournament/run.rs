@@ -8,7 +8,7 @@ use super::queue::{Queue, Task};
 use super::worker::{Setup, Worker};
 use crate::interrupt::GLANCE;
 use crate::progress::{self, Progress};
-use crate::results::{Folder, Manifest};
+use crate::results::{Folder, Manifest, Stamp};
 use crate::schedule::Fixture;
 use crate::{Error, lock};
 
@@ -43,7 +43,8 @@ impl<'a> Run<'a> {
         Self { plan, setup, folder, total, state, game_ended: Condvar::new() }
     }
 
-    pub fn play(&self, on_progress: &mut impl FnMut(Progress)) -> Result<(), Error> {
+    /// Plays the queue out, unless the rulings come to have another `stamp`.
+    pub fn play(&self, stamp: Stamp, on_progress: &mut impl FnMut(Progress)) -> Result<(), Error> {
         let to_play = self.total.saturating_sub(lock(&self.state).queue.tally.games());
         if to_play > 0 {
             self.try_each_entrant();
@@ -51,6 +52,9 @@ impl<'a> Run<'a> {
         let workers = (0..to_play.min(self.plan.concurrency as u64)).map(|_| || self.work());
         let tick = || {
             self.folder.sync().unwrap_or_else(|error| self.fail(error, None));
+            if Stamp::of(self.folder.path()) != stamp {
+                lock(&self.state).queue.close();
+            }
             if self.setup.has_begun.load(Ordering::Relaxed) {
                 on_progress(self.progress());
             }
@@ -63,7 +67,7 @@ impl<'a> Run<'a> {
     /// entrants both start for the first game anyway.
     fn try_each_entrant(&self) {
         let launchers = &self.setup.launchers;
-        for (entrant, launcher) in launchers.iter().enumerate() {
+        for (&entrant, launcher) in launchers {
             let worth_trying = launchers.len() > 2 && !launcher.is_remote();
             if worth_trying
                 && !self.plan.conditions.interrupt.is_raised()
@@ -80,7 +84,7 @@ impl<'a> Run<'a> {
             let played = worker.play(fixture, |record| self.folder.append(record));
             let record = played.map_err(|(error, entrant)| self.fail(error, entrant)).ok();
             let mut state = lock(&self.state);
-            state.queue.finish(record.as_ref());
+            state.queue.finish(fixture, record.as_ref());
             state.notices.extend(record.and_then(|record| record.forfeit_notice()));
             self.game_ended.notify_all();
         }
@@ -110,7 +114,7 @@ impl<'a> Run<'a> {
         let outcome = match (&error, entrant) {
             (Error::CannotStart { cause, .. }, Some(entrant)) if self.plan.keep_going => {
                 let remaining = self.setup.launchers.len() - state.queue.leave_out(entrant);
-                let name = self.setup.launchers[entrant].entrant.name.clone();
+                let name = self.setup.launchers[&entrant].entrant.name.clone();
                 if remaining < 2 || self.plan.gauntlet && entrant == 0 {
                     Err(error)
                 } else if state.manifest.left_out.insert(name, cause.clone()).is_none() {
@@ -132,6 +136,9 @@ impl<'a> Run<'a> {
         let mut state = lock(&self.state);
         let notices = std::mem::take(&mut state.notices);
         let total = self.plan.sprt.is_none().then_some(self.total);
-        Progress::new(&state.queue.tally, total, self.plan.sprt, notices)
+        let present = self.setup.launchers.iter();
+        let attendance =
+            present.map(|(&at, it)| (it.entrant.name.clone(), state.queue.presence(at)));
+        Progress::new(&state.queue.tally, attendance.collect(), total, self.plan.sprt, notices)
     }
 }

@@ -1,5 +1,6 @@
 //! Playing one game of the schedule after another, with at most two engines alive.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kado_rules::{BySide, Game, Rules, Side, Start};
@@ -8,18 +9,23 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::entrant::Protocol;
 use crate::referee::Referee;
-use crate::results::GameRecord;
+use crate::results::{GameRecord, Ledger};
 use crate::schedule::Fixture;
 use crate::seat::{Launcher, Seat};
-use crate::{Error, Openings};
+use crate::watch::Feed;
+use crate::{Error, Openings, Watch};
 
 /// The players, openings and seeds of the games. They do not depend on when or where a game is
 /// played, so a resumed or sharded run plays the same games.
 pub(super) struct Setup<'a> {
-    pub launchers: Vec<Launcher<'a>>,
+    /// By the entrant's number in the schedule. One that is withdrawn has none.
+    pub launchers: BTreeMap<usize, Launcher<'a>>,
     pub openings: Openings,
     pub rules: Rules,
     pub seed: u64,
+    /// As it was when the run began.
+    pub ledger: &'a Ledger,
+    pub watch: Option<&'a Watch>,
     /// Whether two players have been seated yet.
     pub has_begun: AtomicBool,
 }
@@ -46,18 +52,25 @@ impl<'a> Worker<'a> {
         self.staying.retain(|(entrant, _)| players.contains(entrant));
         // Every worker reserves in the same order, so that no two wait for each other.
         let _reserved = [players[0].min(players[1]), players[0].max(players[1])]
-            .map(|entrant| self.setup.launchers[entrant].reserve());
+            .map(|entrant| self.setup.launchers[&entrant].reserve());
 
         let mut first = self.seat(fixture, Side::First)?;
         let mut second = self.seat(fixture, Side::Second)?;
         self.setup.has_begun.store(true, Ordering::Relaxed);
-        let launchers = players.map(|entrant| &self.setup.launchers[entrant]);
+        let launchers = players.map(|entrant| &self.setup.launchers[&entrant]);
         let referee =
             Referee::new(self.setup.opening(fixture), launchers.map(Launcher::clock).each_ref());
         let names = launchers.map(|launcher| launcher.entrant.name.as_str());
-        let played = referee.run(BySide([&mut first, &mut second]), names, |_, _| {});
-        let record = GameRecord { game, ..played.map_err(|error| (error, None))? };
+        let feed = Feed::new(self.setup.watch, names);
+        let seats = BySide([&mut first, &mut second]);
+        let played = referee.run(seats, names, |game, clocks| feed.turn(game, clocks));
+        let record = GameRecord {
+            game,
+            replay: self.setup.ledger.replay_of(game),
+            ..played.map_err(|error| (error, None))?
+        };
         save(&record).map_err(|error| (error, None))?;
+        feed.finish(&record);
 
         let mut seats = [first, second];
         seats.iter_mut().filter(|seat| !seat.can_stay()).for_each(Seat::dismiss);
@@ -68,7 +81,7 @@ impl<'a> Worker<'a> {
     fn seat(&mut self, fixture: Fixture, side: Side) -> Result<Seat, (Error, Option<usize>)> {
         let entrant = fixture.players[side as usize];
         let last = self.staying.extract_if(.., |(who, _)| *who == entrant).next();
-        self.setup.launchers[entrant]
+        self.setup.launchers[&entrant]
             .seat(last.map(|(_, seat)| seat), self.setup.seed_for(fixture, side))
             .map_err(|error| (error, Some(entrant)))
     }
@@ -78,7 +91,7 @@ impl Setup<'_> {
     /// The match protocol cannot dictate a move, so its games take the start cells in turn.
     fn opening(&self, Fixture { round, players, .. }: Fixture) -> Game {
         let from_empty_board = |start| Game::new(self.rules, start);
-        if players.iter().all(|&it| self.launchers[it].entrant.protocol == Protocol::Gtp) {
+        if players.iter().all(|it| self.launchers[it].entrant.protocol == Protocol::Gtp) {
             let listed = self.openings.for_round(round, self.rules);
             listed.unwrap_or_else(|| from_empty_board(Start::TopLeft))
         } else {

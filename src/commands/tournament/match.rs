@@ -8,10 +8,12 @@ use anyhow::{Context, bail};
 use clap::value_parser;
 use kado_arena::stats::Sprt;
 use kado_arena::{Entrant, Error, Openings, Protocol, Shard, Tournament};
+use kado_protocol::Address;
 use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
 use super::session::Session;
+use super::watch::LivePage;
 use crate::common::thinking::ThinkingArgs;
 use crate::common::{WrongCall, cores};
 
@@ -27,6 +29,9 @@ const SELF_PLAY_MOVE_TIME: Duration = Duration::from_millis(20);
 /// not timed, and self-play has 20ms a move unless --nodes or --level limits it. Every child finds
 /// the thinking options in KADO_… variables.
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("move_time", |option| option.help(
+    "The limit on each answer, such as 500ms [default: none; 20ms in self-play with no other limit]"
+)))]
 #[command(after_help = "Examples:
   kado match
   kado match \"kado gtp\" \"pentobi-gtp -g duo --nobook --noresign -q --level 5\" --move-time 50ms
@@ -82,6 +87,10 @@ pub struct Args {
     #[arg(long)]
     keep_going: bool,
 
+    /// Serve a live page there: HOST:PORT, or a port alone for this machine
+    #[arg(long, value_name = "ADDR")]
+    watch: Option<Address>,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -95,10 +104,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let tournament = self.tournament()?;
-        let mut session = Session::new(self.out.as_deref(), self.introduction(&tournament))?;
+        let mut tournament = self.tournament()?;
+        let introduction = self.introduction(&tournament);
+        let live = self.watch.as_ref().map(|at| LivePage::start(at, introduction[0].clone()));
+        let mut session = Session::new(self.out.as_deref(), introduction, live.transpose()?)?;
+        tournament.watch = session.watch();
         let folder = session.folder.clone();
-        match tournament.run(&folder, |progress| session.show(progress)) {
+        match tournament.run(&folder, |progress| session.show(&progress)) {
             Ok(()) => session.print_result(self.json),
             Err(Error::Interrupted) => {
                 // The reason and the way on matter more than a standard output that is gone.
@@ -141,6 +153,7 @@ impl Args {
             entrants,
             conditions,
             settings,
+            watch: None,
         })
     }
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use kado_arena::Report;
 use kado_arena::stats::Sprt;
+use kado_arena::{Evidence, Report};
 
 use crate::common::destination::Destination;
 use crate::common::{WrongCall, output};
@@ -13,6 +13,7 @@ use crate::common::{WrongCall, output};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   kado report results/class --html class.html
+  kado report results/class --game 7
   kado report results/shard-* --sprt 0,10")]
 pub struct Args {
     /// A result folder, or a folder of them. Shards are merged, and separate runs are pooled
@@ -27,6 +28,14 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
+    /// Put the entrants' standard error in the page, which otherwise is fit to publish
+    #[arg(long, requires = "html")]
+    with_stderr: bool,
+
+    /// Print the evidence on one game: each move's time, a forfeit's last messages, any rulings
+    #[arg(long, value_name = "N", conflicts_with_all = ["html", "sprt"])]
+    game: Option<u64>,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -34,8 +43,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
+        if let Some(game) = self.game {
+            let evidence = Evidence::read(&self.folders, game)?;
+            return if self.json { output::json(&evidence) } else { output::line(evidence) };
+        }
+        if let Some(path) = self.html.as_ref().filter(|path| kado_arena::is_result_file(path)) {
+            bail!("cannot write {}: it is part of a result folder", path.display());
+        }
         let (report, page) = match &self.html {
-            Some(_) => Report::read_with_page(&self.folders, self.sprt)?,
+            Some(_) => Report::read_with_page(&self.folders, self.sprt, self.with_stderr)?,
             None => (Report::read(&self.folders, self.sprt)?, String::new()),
         };
         if self.sprt.is_some() && report.players() > 2 {

@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::value_parser;
-use kado_arena::{Error, Server};
+use kado_arena::{Error, Roster, RosterTeam, Server};
 use kado_protocol::Address;
 use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
 use super::session::Session;
-use crate::common::cores;
-use crate::common::thinking::ThinkingArgs;
+use super::watch::LivePage;
+use crate::common::thinking::{ThinkingArgs, time_limit};
+use crate::common::{WrongCall, cores};
 
 /// The contest host's limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -24,8 +25,12 @@ const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 /// Each connection plays one game. The three time options are the clock that the server enforces,
 /// by default 1s a move. The other thinking options go to --opponent, in KADO_… variables.
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("move_time", |option| option.help(
+    "The limit on each answer, such as 500ms [default: 1s, or none with --game-time]"
+)))]
 #[command(after_help = "Examples:
-  kado serve --listen 0.0.0.0:10000 --out results/contest
+  kado serve --listen 0.0.0.0:10000 --out results/practice
+  kado serve --listen 0.0.0.0:10000 --teams AA,BB,CC --pairs 2 --watch 8080 --out results/final
   kado serve --listen 10000 --opponent \"kado gtp --level 3\" --games 20")]
 pub struct Args {
     /// HOST:PORT, or a port alone for this machine; port 0 takes any that is free
@@ -35,6 +40,18 @@ pub struct Args {
     /// The folder for results; games that it already holds are kept [default: a new one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Play a round robin of these team ids alone, and then stop; AA=Ada gives a team a name
+    #[arg(long, value_name = "AA,BB,…", value_delimiter = ',', conflicts_with = "opponent")]
+    teams: Vec<RosterTeam>,
+
+    /// The pairs of games that every two of --teams play
+    #[arg(long, value_name = "N", default_value_t = 2, requires = "teams", value_parser = value_parser!(u64).range(1..))]
+    pairs: u64,
+
+    /// Once --teams have begun, give up on those that are missing after this long without a game
+    #[arg(long, value_name = "TIME", default_value = "15m", requires = "teams", value_parser = time_limit)]
+    wait: Duration,
 
     /// Stop when the folder has this many games [default: serve until interrupted]
     #[arg(long, value_name = "N")]
@@ -52,6 +69,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     concurrency: Option<u16>,
 
+    /// Serve a live page there: HOST:PORT, or a port alone for this machine
+    #[arg(long, value_name = "ADDR")]
+    watch: Option<Address>,
+
     /// Print one JSON object at the end
     #[arg(long)]
     json: bool,
@@ -65,15 +86,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let server = self.server()?;
+        let mut server = self.server()?;
         let listener =
             bind(&self.listen).with_context(|| format!("cannot listen on {}", self.listen))?;
         let (address, Server { dialect, conditions, .. }) = (listener.local_addr()?, &server);
         let introduction =
             format!("Listening on {address} for the dialect of {dialect}: {conditions}.");
-        let mut session = Session::new(self.out.as_deref(), vec![introduction])?;
+        let live = self.watch.as_ref().map(|at| LivePage::start(at, introduction.clone()));
+        let mut session = Session::new(self.out.as_deref(), vec![introduction], live.transpose()?)?;
+        session.names_teams = true;
+        server.watch = session.watch();
         let folder = session.folder.clone();
-        match server.run(listener, &folder, |progress| session.show(progress)) {
+        match server.run(listener, &folder, |progress| session.show(&progress)) {
             Ok(()) | Err(Error::Interrupted) if session.has_begun() => {
                 session.print_result(self.json)
             }
@@ -87,7 +111,9 @@ impl Args {
         let (variables, settings) = conditions::passed_on(&self.thinking)?;
         let opponent = self.opponent.as_deref().map(|it| self.referee.entrant(it)).transpose()?;
         let default_concurrency = if opponent.is_some() { cores() } else { usize::MAX };
+        let roster = || Roster::new(self.teams.clone(), self.pairs, self.wait).map_err(WrongCall);
         Ok(Server {
+            roster: (!self.teams.is_empty()).then(roster).transpose()?,
             dialect: self.referee.dialect,
             games: self.games,
             opponent,
@@ -96,6 +122,7 @@ impl Args {
             concurrency: self.concurrency.map_or(default_concurrency, usize::from),
             conditions: self.referee.conditions(Rules::Icfpt, clock, variables)?,
             settings,
+            watch: None,
         })
     }
 }

@@ -7,8 +7,9 @@ use std::{env, fs, slice};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
-use kado_arena::{Error, Progress, Report};
+use kado_arena::{Error, Progress, Report, Watch};
 
+use super::watch::LivePage;
 use crate::common::output;
 
 const DEFAULT_PARENT: &str = "results";
@@ -19,16 +20,26 @@ pub struct Session {
     pub folder: PathBuf,
     /// The command line that goes on with this run.
     pub resume: String,
+    /// Whether progress says who is playing, waiting and missing.
+    pub names_teams: bool,
+    live: Option<LivePage>,
     folder_is_new: bool,
     /// Said once play begins, so that a run that cannot begin says only why.
     opening_lines: Vec<String>,
     bar: Option<ProgressBar>,
-    last_logged: (Instant, u64),
+    /// When a line of progress was last written, and that line.
+    last_logged: (Instant, String),
+    /// What was last said about missing teams.
+    waiting_for: Option<String>,
 }
 
 impl Session {
     /// Uses `out`, or makes a new folder.
-    pub fn new(out: Option<&Path>, mut opening_lines: Vec<String>) -> anyhow::Result<Self> {
+    pub fn new(
+        out: Option<&Path>,
+        mut opening_lines: Vec<String>,
+        live: Option<LivePage>,
+    ) -> anyhow::Result<Self> {
         let folder = out.map_or_else(new_folder, |out| Ok(out.to_owned()))?;
         let mut words: Vec<String> = env::args_os().map(|it| it.to_string_lossy().into()).collect();
         if out.is_none() {
@@ -37,32 +48,58 @@ impl Session {
         }
         let resume = shlex::try_join(words.iter().map(String::as_str))?;
         opening_lines.push(format!("Results go to {}. To resume: {resume}", folder.display()));
-        let last_logged = (Instant::now(), 0);
+        opening_lines.extend(live.iter().map(|it| format!("Watch at http://{}/", it.address)));
         Ok(Self {
             folder,
             resume,
             folder_is_new: out.is_none(),
             opening_lines,
             bar: None,
-            last_logged,
+            last_logged: (Instant::now(), String::new()),
+            waiting_for: None,
+            names_teams: false,
+            live,
         })
     }
 
+    /// Where a run shows its games, under `--watch`.
+    pub fn watch(&self) -> Option<Watch> {
+        self.live.as_ref().map(|live| live.watch.clone())
+    }
+
     /// Shows progress on standard error: as a bar on a terminal, and otherwise a line now and then.
-    pub fn show(&mut self, Progress { games, total, standing, notices }: Progress) {
+    pub fn show(&mut self, progress: &Progress) {
+        if let Some(live) = &self.live {
+            live.watch.show(progress);
+        }
+        let &Progress { games, total, .. } = progress;
+        let attendance = if self.names_teams { progress.attendance() } else { String::new() };
+        let words = format!("{}  {attendance}", progress.standing).trim().to_owned();
+        let of_total = total.map(|total| format!("/{total}")).unwrap_or_default();
+        let line = format!("{games}{of_total} games  {words}").trim_end().to_owned();
         let bar = self.bar.get_or_insert_with(|| {
-            self.last_logged.1 = games;
+            self.last_logged.1.clone_from(&line);
             new_bar(games, total)
         });
         bar.set_position(games);
-        let mut lines: Vec<String> = self.opening_lines.drain(..).chain(notices).collect();
-        let (logged_at, logged_games) = self.last_logged;
-        if bar.is_hidden() && games != logged_games && logged_at.elapsed() >= LOG_INTERVAL {
-            self.last_logged = (Instant::now(), games);
-            let total = total.map(|total| format!("/{total}")).unwrap_or_default();
-            lines.push(format!("{games}{total} games  {standing}"));
+        bar.set_message(words);
+        // A ruling can change the length of a run.
+        if let Some(total) = total {
+            bar.set_length(total);
         }
-        bar.set_message(standing);
+
+        let mut lines: Vec<String> = self.opening_lines.drain(..).collect();
+        lines.extend_from_slice(&progress.notices);
+        let waiting_for = progress.waiting_for();
+        if waiting_for != self.waiting_for {
+            lines.extend(waiting_for.clone());
+            self.waiting_for = waiting_for;
+        }
+        let (logged_at, logged) = &self.last_logged;
+        if bar.is_hidden() && line != *logged && logged_at.elapsed() >= LOG_INTERVAL {
+            self.last_logged = (Instant::now(), line.clone());
+            lines.push(line);
+        }
         for line in lines {
             // The games matter more than a standard error that is closed.
             let _ = bar.suspend(|| writeln!(io::stderr(), "{line}"));

@@ -1,39 +1,89 @@
-//! The list of games on the page, with a board beside it.
+//! The list of games on the page, with its filters and a board beside it.
+//!
+//! The filters are in the page's address, as in `#engine=Ada&result=loss`, so any part of the page
+//! can link to a choice of games.
+
+use std::collections::BTreeSet;
 
 use kado_rules::{Move, Side};
 use maud::{Markup, html};
 
-use crate::results::{End, GameRecord};
+use super::Page;
+use crate::report::Entry;
+use crate::results::{End, Status};
 
-pub(super) fn section(games: &[(usize, GameRecord)]) -> Markup {
-    html! {
-        h2 { "Games" }
-        .columns {
-            .picker {
-                input #filter type="search" placeholder="Filter by name or ending" aria-label="Filter";
-                select #games size="20" aria-label="Games" { @for (_, game) in games { (option(game)) } }
+/// The values of the result filter, each with its label.
+const RESULTS: [(&str, &str); 5] = [
+    ("win", "Wins"),
+    ("draw", "Draws"),
+    ("loss", "Losses"),
+    ("forfeit", "Forfeits"),
+    ("set-aside", "Set aside by a ruling"),
+];
+
+/// The address of the games that pass these filters.
+pub(super) fn link(filters: &[(&str, &str)]) -> String {
+    form_urlencoded::Serializer::for_suffix(String::from("#"), 1).extend_pairs(filters).finish()
+}
+
+impl Page<'_> {
+    pub(super) fn games(&self) -> Markup {
+        let players = self.entries.iter().flat_map(|entry| &entry.record.players);
+        let names: BTreeSet<&String> = players.collect();
+        let names = html! { @for name in names { option value=(name) { (name) } } };
+        html! {
+            h2 #games-heading { "Games" }
+            .columns {
+                .picker {
+                    form #filters {
+                        label { "Engine" select name="engine" { option value="" { "Any" } (names) } }
+                        label { "Opponent" select name="opponent" { option value="" { "Any" } (names) } }
+                        label {
+                            "Result"
+                            select name="result" {
+                                option value="" { "Any" }
+                                @for (value, label) in RESULTS { option value=(value) { (label) } }
+                            }
+                        }
+                    }
+                    output #count {}
+                    select #games size="20" aria-label="Games" {
+                        @for entry in self.entries { (self.option(entry)) }
+                    }
+                }
+                div { kado-replay {} #times {} p #time {} pre #note {} }
             }
-            div { kado-replay {} pre #note {} }
+        }
+    }
+
+    /// An option carries all that the script shows of its game.
+    fn option(&self, entry: &Entry) -> Markup {
+        let Entry { run, status, record: game } = entry;
+        let [first, second] = &game.players;
+        let moves: Vec<String> = game.parsed_moves().iter().map(Move::to_string).collect();
+        let times: Vec<String> = game.times.iter().map(|time| format!("{time:.4}")).collect();
+        let result = match game.winner {
+            Some(Side::First) => "1-0",
+            Some(Side::Second) => "0-1",
+            None => "½-½",
+        };
+        let is_set_aside = *status != Status::Counted;
+        html! {
+            option data-moves=(moves.join(" ")) data-first=(first) data-second=(second)
+                data-rules=(game.rules) data-game=(game_key(*run, game.game))
+                data-winner=[game.winner] data-forfeit[game.forfeiter().is_some()]
+                data-set-aside[is_set_aside] data-times=(times.join(" "))
+                data-note=(entry.notes(self.with_stderr).join("\n")) {
+                (game.game) ". " (result)
+                @if game.end != End::Normal { " " (game.end) }
+                " (" (game.score[0]) ":" (game.score[1]) ") " (first) " – " (second)
+                @if is_set_aside { ", " (status) }
+            }
         }
     }
 }
 
-/// An option carries its game's moves, which the script hands to the board.
-fn option(game: &GameRecord) -> Markup {
-    let [first, second] = &game.players;
-    let moves: Vec<String> = game.parsed_moves().iter().map(Move::to_string).collect();
-    let note: Vec<String> = game.forfeit_notice().into_iter().chain(game.stderr.clone()).collect();
-    let result = match game.winner {
-        Some(Side::First) => "1-0",
-        Some(Side::Second) => "0-1",
-        None => "½-½",
-    };
-    html! {
-        option data-moves=(moves.join(" ")) data-first=(first) data-second=(second)
-            data-rules=(game.rules) data-note=(note.join("\n")) {
-            (game.game) ". " (result)
-            @if game.end != End::Normal { " " (game.end) }
-            " (" (game.score[0]) ":" (game.score[1]) ") " (first) " – " (second)
-        }
-    }
+/// The value of the `game` filter: the game's number, and its run's unless that is the first.
+pub(super) fn game_key(run: usize, game: u64) -> String {
+    if run == 0 { game.to_string() } else { format!("{game}-{}", run + 1) }
 }

@@ -6,29 +6,29 @@ use std::path::{Path, PathBuf};
 
 use kado_rules::Shard;
 
-use crate::Error;
-use crate::results::{
-    GAMES_FILE, GameRecord, GameSet, Identity, Manifest, Tail, difference, read_games,
+use super::{
+    GAMES_FILE, GameRecord, Identity, Ledger, Manifest, Ruling, Status, Tail, difference,
+    read_games,
 };
+use crate::Error;
 use crate::schedule::{self, Schedule};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
-/// How many missing games are listed by number.
-const LISTED: usize = 10;
 /// How many missing games are looked at to name their shards.
 const EXAMINED: usize = 10_000;
 
 /// The folders that hold the games of one tournament.
 #[derive(Debug)]
-pub(super) struct RunFolders {
+pub(crate) struct RunFolders {
     pub folders: Vec<PathBuf>,
     /// With the longest schedule of any of them.
     pub manifest: Option<Manifest>,
-    played: GameSet,
+    /// With the rulings of all of them.
+    pub ledger: Ledger,
 }
 
 /// Sorts folders into runs. A folder with no games of its own stands for the folders in it.
-pub(super) fn gather(paths: &[PathBuf]) -> Result<Vec<RunFolders>, Error> {
+pub(crate) fn gather(paths: &[PathBuf]) -> Result<Vec<RunFolders>, Error> {
     let (mut runs, mut seen) = (Vec::<RunFolders>::new(), HashSet::new());
     for path in paths {
         for folder in result_folders(path)? {
@@ -36,7 +36,8 @@ pub(super) fn gather(paths: &[PathBuf]) -> Result<Vec<RunFolders>, Error> {
                 continue;
             }
             let manifest = Manifest::read(&folder)?;
-            let new = RunFolders { folders: vec![folder], manifest, played: GameSet::default() };
+            let ledger = Ledger::for_folder(&folder)?;
+            let new = RunFolders { folders: vec![folder], manifest, ledger };
             match runs.iter_mut().find(|run| run.mismatch(&new).is_none()) {
                 Some(run) => run.absorb(new),
                 None => runs.push(new),
@@ -72,17 +73,20 @@ fn result_folders(path: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 impl RunFolders {
-    /// Hands each game to `take` once, and gives warnings about the files.
-    pub fn read(&mut self, mut take: impl FnMut(GameRecord)) -> Result<Vec<String>, Error> {
+    /// Hands each game to `take` once, with whether it counts, and gives warnings about the files.
+    pub fn read(&mut self, mut take: impl FnMut(GameRecord, Status)) -> Result<Vec<String>, Error> {
         let (mut warnings, mut doubled) = (Vec::new(), 0);
         for path in self.folders.iter().map(|folder| folder.join(GAMES_FILE)) {
-            let tail = read_games(&path, |game| {
-                if self.played.insert(game.game) { take(game) } else { doubled += 1 }
+            let tail = read_games(&path, |game| match self.ledger.enter(&game) {
+                Status::Duplicate => doubled += 1,
+                status => take(game, status),
             })?;
-            if let Tail::Torn(_) = tail {
-                warnings
-                    .push(format!("the last line of {} is torn, and is ignored", path.display()));
-            }
+            let damage = match tail {
+                Tail::Torn { line, .. } => format!("line {line} is torn"),
+                Tail::Malformed { reason, .. } => reason,
+                Tail::Clean | Tail::Open | Tail::Utf16 => continue,
+            };
+            warnings.push(format!("{}: {damage}; it is ignored", path.display()));
         }
         if doubled > 0 {
             warnings.push(format!("{} appeared twice, and counted once", counted(doubled, "game")));
@@ -92,12 +96,15 @@ impl RunFolders {
 
     /// Which games of the schedule are not there, in words.
     pub fn missing(&self) -> Option<String> {
-        let schedule = self.manifest.as_ref()?.schedule.as_ref()?;
+        let manifest = self.manifest.as_ref()?;
+        let (schedule, entrants) = (manifest.any_schedule()?, &manifest.entrants);
         let total = schedule.games(Shard::WHOLE);
-        let count = total.checked_sub(self.played.count()).filter(|&count| count > 0)?;
-        let games = schedule.fixtures(Shard::WHOLE).map(|fixture| fixture.game);
-        let games: Vec<u64> =
-            games.filter(|&it| !self.played.contains(it)).take(EXAMINED).collect();
+        let count = self.ledger.count_unplayed(schedule, entrants, Shard::WHOLE);
+        let games = self.ledger.unplayed(schedule, entrants, Shard::WHOLE);
+        let games: Vec<u64> = games.map(|fixture| fixture.game).take(EXAMINED).collect();
+        if count == 0 {
+            return None;
+        }
         let mut words = format!("{count} of {total} games are missing: {}", listed(&games));
         if let Some(shard) = self.shard() {
             let mut shards: Vec<Shard> =
@@ -122,6 +129,10 @@ impl RunFolders {
         option.or_else(|| ours.entrants.iter().find_map(namesake))
     }
 
+    pub fn has_setting(&self, name: &str) -> bool {
+        self.manifest.as_ref().is_some_and(|manifest| manifest.settings.contains_key(name))
+    }
+
     fn shard(&self) -> Option<Shard> {
         self.manifest.as_ref()?.shard
     }
@@ -139,7 +150,8 @@ impl RunFolders {
         };
         let option = difference(&ours.settings, &theirs.settings).map(|it| format!("--{it}"));
         option.or_else(|| self.other_conditions(other)).or_else(|| {
-            if ours.entrants != theirs.entrants {
+            let [ours, theirs] = [&ours, &theirs].map(|it| it.entrants.iter().map(|it| &it.name));
+            if ours.ne(theirs) {
                 return Some("their engines differ".into());
             }
             let agree = schedule.agrees_with(&other_schedule);
@@ -149,6 +161,11 @@ impl RunFolders {
 
     fn absorb(&mut self, other: Self) {
         self.folders.extend(other.folders);
+        let mut rulings = self.ledger.rulings().to_vec();
+        let is_new = |ruling: &&Ruling| !self.ledger.rulings().contains(ruling);
+        rulings.extend(other.ledger.rulings().iter().filter(is_new).cloned());
+        rulings.sort_by_key(|ruling| ruling.at);
+        self.ledger = Ledger::new(rulings);
         if let (Some(ours), Some(theirs)) = (&mut self.manifest, other.manifest) {
             let rounds = |it: &Manifest| it.schedule.as_ref().map(Schedule::rounds);
             if rounds(&theirs) > rounds(ours) {
@@ -158,9 +175,4 @@ impl RunFolders {
             ours.left_out.extend(theirs.left_out);
         }
     }
-}
-
-fn listed(items: &[impl ToString]) -> String {
-    let words: Vec<String> = items.iter().take(LISTED).map(ToString::to_string).collect();
-    words.join(", ") + if items.len() > LISTED { " and more" } else { "" }
 }

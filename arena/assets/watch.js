@@ -1,0 +1,79 @@
+// The live page: it asks for the whole state four times a second, and runs the clocks in between.
+
+/** @typedef {{seconds: number, pace: number}} Clock `pace` is 1 or -1 while it runs up or down. */
+/** @typedef {{first: string, second: string, rules: string, moves: string, clocks: Clock[], result: string}} Game */
+/** @typedef {{boards: Game[], panel: string, over: boolean}} State */
+
+const POLL_MS = 250;
+const RETRY_MS = 1000;
+const TIMEOUT_MS = 5000;
+/** The height of a game, with its names and clocks, for each unit of its width. */
+const ASPECT = 1.2;
+
+/** @type {(id: string) => HTMLElement} */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const boards = byId("boards");
+const template = /** @type {HTMLTemplateElement} */ (byId("game"));
+
+/** @type {State} */
+let state = { boards: [], panel: "", over: false };
+let heardAt = 0;
+
+/** Chooses the number of columns that makes the boards largest without scrolling. */
+function arrange() {
+  const count = boards.children.length;
+  let best = { columns: 1, width: 0 };
+  for (let columns = 1; columns <= count; columns++) {
+    const width = Math.min(boards.clientWidth / columns, boards.clientHeight / Math.ceil(count / columns) / ASPECT);
+    if (width > best.width) best = { columns, width };
+  }
+  boards.style.setProperty("--columns", String(best.columns));
+  boards.style.setProperty("--width", `${Math.floor(best.width)}px`);
+}
+
+/** @param {State} next */
+function show(next) {
+  if (next.panel !== state.panel) byId("panel").innerHTML = next.panel;
+  while (boards.children.length > next.boards.length) boards.lastElementChild?.remove();
+  while (boards.children.length < next.boards.length) boards.append(template.content.cloneNode(true));
+  if (next.boards.length !== state.boards.length) arrange();
+  next.boards.forEach((game, index) => {
+    const article = boards.children[index];
+    const [replay] = article.getElementsByTagName("kado-replay");
+    for (const name of /** @type {const} */ (["first", "second", "rules", "moves"])) {
+      if (replay.getAttribute(name) !== game[name]) replay.setAttribute(name, game[name]);
+    }
+    article.getElementsByTagName("output")[0].textContent = game.result;
+    article.classList.toggle("ended", game.result !== "");
+  });
+  [state, heardAt] = [next, performance.now()];
+  runClocks();
+}
+
+function runClocks() {
+  if (!byId("lost").hidden) return;
+  const passed = (performance.now() - heardAt) / 1000;
+  state.boards.forEach(({ clocks }, index) => {
+    boards.children[index].querySelectorAll("time").forEach((face, side) => {
+      const { seconds, pace } = clocks[side];
+      const tenths = Math.max(0, Math.floor(10 * (seconds + pace * passed)));
+      face.textContent = `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+      face.classList.toggle("running", pace !== 0);
+    });
+  });
+}
+
+/** It goes on after the run has ended, so that the page takes up a run that is resumed. */
+async function poll() {
+  /** @type {State | undefined} */
+  const next = await fetch("state", { signal: AbortSignal.timeout(TIMEOUT_MS) })
+    .then((response) => response.json())
+    .catch(() => undefined);
+  byId("lost").hidden = next !== undefined || state.over;
+  setTimeout(poll, next ? POLL_MS : RETRY_MS);
+  if (next) show(next);
+}
+
+new ResizeObserver(arrange).observe(boards);
+setInterval(runClocks, 100);
+poll();

@@ -1,0 +1,73 @@
+//! The live page's server. `pages.test.js` tests the page itself, in a browser.
+
+use std::io::{Read, Write};
+use std::net::{SocketAddr, TcpStream};
+
+use serde_json::Value;
+
+use crate::client::Client;
+use crate::harness::{Scratch, assert_played_out, wait_until};
+use crate::serve::{play_on, serve};
+
+/// The address that a run has printed to `log`.
+pub fn page_address(scratch: &Scratch) -> SocketAddr {
+    let find =
+        || scratch.read("log").split_once("Watch at http://")?.1.split_once('/')?.0.parse().ok();
+    wait_until("the page's address", || find().is_some());
+    find().unwrap()
+}
+
+/// The head and the body of the answer.
+fn ask(address: SocketAddr, request: &str) -> (String, String) {
+    let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+    write!(stream, "{request} HTTP/1.1\r\nHost: projector\r\nConnection: close\r\n\r\n").unwrap();
+    stream.read_to_string(&mut answer).unwrap();
+    answer.split_once("\r\n\r\n").map(|(head, body)| (head.into(), body.into())).unwrap()
+}
+
+fn state(address: SocketAddr) -> Value {
+    serde_json::from_str(&ask(address, "GET /state").1).unwrap()
+}
+
+#[test]
+fn the_page_shows_who_is_there_and_each_move_and_takes_no_orders() {
+    let scratch = Scratch::new();
+    let (_server, address) = serve(&scratch, "--teams 'AA=<i>,BB,CC' --game-time 10m --watch 0");
+    let page = page_address(&scratch);
+    let [mut first, _second] = ["AA", "BB"].map(|id| Client::greet(address, id).unwrap());
+    assert_eq!(first.read(2).unwrap(), "25");
+    first.0.write_all(b"55a0").unwrap();
+    wait_until("the move", || state(page)["boards"][0]["moves"] == "55a0");
+    let board = &state(page)["boards"][0];
+    assert!(board["first"] == "<i>" && board["clocks"][1]["pace"] == -1, "{board}");
+    assert!((480.0..=600.0).contains(&board["clocks"][1]["seconds"].as_f64().unwrap()), "{board}");
+
+    wait_until("the standings", || ask(page, "GET /").1.contains("Waiting for CC."));
+    let (head, body) = ask(page, "GET /");
+    assert!(head.contains("text/html") && body.contains("&lt;i&gt;") && !body.contains("<i>"));
+    assert!(ask(page, "POST /state").0.contains("405"));
+}
+
+#[test]
+fn viewers_that_stall_or_never_read_do_not_hold_up_the_games() {
+    let scratch = Scratch::new();
+    let (mut server, address) = serve(&scratch, "--teams AA,BB --pairs 2 --move-time 1m --watch 0");
+    let page = page_address(&scratch);
+    let requests = ["GET / HT".to_owned(), "GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(400)];
+    let stall = |request: &String| {
+        let mut stream = TcpStream::connect(page).unwrap();
+        stream.write_all(request.as_bytes()).map(|()| stream).unwrap()
+    };
+    let _viewers: Vec<TcpStream> = requests.iter().cycle().take(10).map(stall).collect();
+    assert_eq!(state(page)["over"], false);
+    play_on(address, &["AA", "BB"]);
+    assert_eq!(server.finish(), Some(0));
+    assert_eq!(scratch.games("out").iter().inspect(|it| assert_played_out(it)).count(), 4);
+}
+
+#[test]
+fn a_page_address_that_is_taken_stops_the_run_before_it_begins() {
+    let (scratch, taken) = (Scratch::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    scratch.fails(&format!("kado match --watch {}", taken.local_addr().unwrap()), 1, "for --watch");
+    assert!(!scratch.path("results").exists());
+}
