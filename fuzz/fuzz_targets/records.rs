@@ -12,6 +12,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if records.is_empty() {
         return;
     }
+    for record in &records {
+        let mut again = record.clone();
+        again.set_tree(record.tree()).expect("a record's own tree");
+        assert_eq!(again.game.moves()[..record.game.moves().len()], *record.game.moves());
+        record::read(again.to_sgf().as_bytes(), None).expect(&again.to_sgf());
+    }
+    let _ = (record::first_game_up_to(&text, 1), record::find(&text, 2, None));
     let sgf = records.iter().map(Record::to_sgf).collect();
     for written in [Some(sgf), record::write_codes(&records).ok()].into_iter().flatten() {
         let again = record::read(written.as_bytes(), None).expect(&written);

@@ -3,7 +3,7 @@
 use crate::{IllegalMove, Move, Placement, Position, Rules, Side, Start};
 
 /// A game so far: where it began, and moves that are all legal. The sides strictly alternate, so
-/// passes are listed too.
+/// passes are listed too. Only [`Game::skip_turn`] adds one that the rules may forbid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     initial: Position,
@@ -83,6 +83,31 @@ impl Game {
             self.play(Move::Pass)?;
         }
         self.play(mv)
+    }
+
+    /// Passes, even if the rules forbid it, unless the game is over. In GTP and in a `.blksgf` either
+    /// side may move at any time, and this is how the other's turn is given up.
+    pub fn skip_turn(&mut self) -> Result<(), IllegalMove> {
+        if self.position.is_finished() {
+            return Err(IllegalMove::GameOver);
+        }
+        self.position = self.position.after(Move::Pass);
+        self.moves.push(Move::Pass);
+        Ok(())
+    }
+
+    /// Plays a move of another game's [`Game::moves`], where a pass may be a skipped turn.
+    pub fn replay(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        if mv == Move::Pass { self.skip_turn() } else { self.play(mv) }
+    }
+
+    /// Plays `mv` for `side`, skipping the other's turn if need be. On an error the game is as it was.
+    pub fn play_as(&mut self, side: Side, mv: Move) -> Result<(), IllegalMove> {
+        let plies = self.moves.len();
+        if side != self.position.to_move() && !self.position.is_finished() {
+            self.skip_turn()?;
+        }
+        self.play(mv).inspect_err(|_| self.truncate(plies))
     }
 
     /// Takes back the last move, which may be a pass.

@@ -60,12 +60,19 @@ fn a_game_from_aa_is_turned_for_pentobi() {
 }
 
 #[test]
-fn a_pass_by_choice_needs_rules_that_allow_it() {
-    let text = format!("{OPENING};B[f9,g9]\n;B[h8,i8,j8])");
-    assert!(refusal(&text).starts_with("line 2: \"B[h8,i8,j8]\" is out of turn"));
-    let record = record::read(text.as_bytes(), Some(Rules::Gpcc)).unwrap().remove(0);
-    assert_eq!(record.game.moves()[3], Move::Pass);
+fn a_move_out_of_turn_skips_the_other_sides_turn() {
+    let record = read(&format!("{OPENING};B[f9,g9]\n;B[h8,i8,j8])"));
+    assert_eq!(
+        (record.game.moves()[3], record.game.initial().rules()),
+        (Move::Pass, Rules::Official)
+    );
+    assert_eq!(read(&record.to_sgf()), record);
     assert_eq!(read(&read("55a0 aaa0 0000 99b2").to_sgf()).game.moves().len(), 4);
+
+    let skips_an_opening = read("(;B[e10];B[f9,g9];W[j5])");
+    assert_eq!(skips_an_opening.game_from_top_left().placements().count(), 3);
+    assert!(record::write_codes(&[skips_an_opening]).is_err());
+    assert!(refusal("(;B[e10];B[a1,a2])").contains("move 3, \"B[a1,a2]\", is illegal"));
 }
 
 #[test]

@@ -50,6 +50,12 @@ pub enum Fault {
     Unexpected { expected: &'static str, found: String },
     #[error("this is not a game in JSON: {0}")]
     Json(String),
+    #[error("a variation cannot be replayed: {0}")]
+    Variation(String),
+    #[error("there is no game {wanted}: the highest number is {highest}")]
+    NoSuchGame { wanted: u64, highest: u64 },
+    #[error("several games have the number {0}")]
+    SameNumber(u64),
 }
 
 impl Fault {

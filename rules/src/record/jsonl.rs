@@ -1,9 +1,10 @@
 //! A tournament's `games.jsonl`: one JSON object for each game.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::text::{LineCounter, is_blank};
-use super::{Fault, MAX_LINE_BYTES, Record, RecordError, Tag, moves};
+use super::{Fault, MAX_LINE_BYTES, Record, RecordError, Tag, moves, sgf};
 use crate::{Rules, Side};
 
 #[derive(Deserialize)]
@@ -13,6 +14,13 @@ struct Entry {
     rules: Option<String>,
     winner: Option<String>,
     end: Option<String>,
+    /// These three may be of any type in a file that another program wrote.
+    #[serde(default)]
+    game: Value,
+    #[serde(default)]
+    cause: Value,
+    #[serde(default)]
+    replay: Value,
 }
 
 /// What may stand between objects, so that an array of them reads too.
@@ -20,7 +28,26 @@ fn is_filler(c: char) -> bool {
     is_blank(c) || "[,]".contains(c)
 }
 
+/// `text` from its first character that is neither filler nor on a line of comment.
+fn skip_filler(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(is_filler);
+        if !text.starts_with('#') && !text.starts_with("//") {
+            return text;
+        }
+        text = text.trim_start_matches(|c| c != '\n');
+    }
+}
+
+/// Whether the text begins with an object, or has a game's object on a later line. Read as a code
+/// list, that would lose its names and rules without a word.
 pub(super) fn is_json(text: &str) -> bool {
+    let is_game = |line: &str| line.contains("\"moves\"") && opens_object(line);
+    opens_object(skip_filler(text))
+        || text[..sgf::find_start(text).unwrap_or(text.len())].lines().any(is_game)
+}
+
+fn opens_object(text: &str) -> bool {
     let object = text.trim_start_matches(is_filler).strip_prefix('{');
     object.and_then(|fields| fields.trim_start().strip_prefix('"')).is_some_and(|key| {
         key.split_once('"').is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
@@ -37,6 +64,36 @@ pub(super) struct Games<'a> {
 impl<'a> Games<'a> {
     pub(super) const fn new(text: &'a str, rules: Option<Rules>) -> Self {
         Self { text, rest: text, lines: LineCounter::new(text), rules }
+    }
+
+    /// The game whose `game` field is `wanted`; a line with no such field has the number of its
+    /// place. A game that was played again stands in for the earlier one.
+    pub(super) fn numbered(mut self, wanted: u64) -> Result<Record, RecordError> {
+        let (mut found, mut unreadable, mut highest) = (None, None, 0);
+        for (place, (line, entry)) in (1..).zip(std::iter::from_fn(|| self.next_line())) {
+            match entry {
+                Ok(entry) => {
+                    let number = entry.game.as_u64().unwrap_or(place);
+                    highest = highest.max(number);
+                    if number == wanted && found.is_some() && entry.replay.is_null() {
+                        return Err(Fault::SameNumber(wanted).at(line));
+                    } else if number == wanted {
+                        found = Some((line, entry));
+                    }
+                }
+                Err(fault) => _ = unreadable.get_or_insert(fault.at(line)),
+            }
+        }
+        match found {
+            Some((line, entry)) => entry.record(self.rules).map_err(|fault| fault.at(line)),
+            None => Err(unreadable.unwrap_or(Fault::NoSuchGame { wanted, highest }.into())),
+        }
+    }
+
+    fn next_line(&mut self) -> Option<(usize, Result<Entry, Fault>)> {
+        self.rest = skip_filler(self.rest);
+        let line = self.lines.line_at(self.text.len() - self.rest.len());
+        Some((line, self.next_entry()?))
     }
 
     fn next_entry(&mut self) -> Option<Result<Entry, Fault>> {
@@ -73,34 +130,43 @@ impl Iterator for Games<'_> {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.rest = self.rest.trim_start_matches(is_filler);
-        let line = self.lines.line_at(self.text.len() - self.rest.len());
-        let record = self.next_entry()?.and_then(|entry| entry.replay(self.rules));
-        Some(record.map_err(|fault| fault.at(line)))
+        let (line, entry) = self.next_line()?;
+        Some(entry.and_then(|entry| entry.record(self.rules)).map_err(|fault| fault.at(line)))
     }
 }
 
 impl Entry {
-    fn replay(self, rules: Option<Rules>) -> Result<Record, Fault> {
+    fn record(self, rules: Option<Rules>) -> Result<Record, Fault> {
         let named = self.rules.as_deref().map(str::parse).transpose()?;
         let mut record = Record::blank(rules.or(named), Rules::Gpcc);
         for text in &self.moves {
             moves::play(&mut record.game, moves::read_move(text)?, text)?;
         }
-        record.tags.extend(self.forfeit().map(|result| (Tag::Result, result)));
+        if let Some(result) = self.forfeit() {
+            record.tags.insert(Tag::Result, result);
+            record.tags.extend(self.cause().map(|cause| (Tag::Cause, cause.to_owned())));
+        }
         let players = self.players.into_iter().flatten();
         record.tags.extend(Side::BOTH.map(Tag::player).into_iter().zip(players));
         Ok(record)
+    }
+
+    fn cause(&self) -> Option<&str> {
+        self.cause.as_str().or(match self.end.as_deref()? {
+            "illegal" => Some("an illegal move"),
+            "crash" => Some("a crash"),
+            _ => None,
+        })
     }
 
     /// The result as SGF writes it, if the board does not tell it.
     fn forfeit(&self) -> Option<String> {
         let winner = if self.winner.as_deref()? == "first" { 'B' } else { 'W' };
         let reason = match self.end.as_deref()? {
-            "normal" => return None,
             "resign" => "Resign",
             "time" => "Time",
-            _ => "Forfeit",
+            "illegal" | "crash" => "Forfeit",
+            _ => return None,
         };
         Some(format!("{winner}+{reason}"))
     }

@@ -16,16 +16,20 @@ mod error;
 mod jsonl;
 mod model;
 mod moves;
+mod outcome;
 mod sgf;
 mod text;
+mod tree;
 
 pub use codes::{SetupInCodes, write_codes};
 pub use error::{Fault, RecordError};
 pub use model::{Mark, Record, Tag};
 pub use moves::{read_move, read_moves};
+pub use outcome::Outcome;
 pub use text::{decode, normalize};
+pub use tree::Node;
 
-use crate::Rules;
+use crate::{Game, Move, Rules};
 
 /// The size of the largest file that is read.
 pub const MAX_BYTES: usize = 512 << 20;
@@ -50,15 +54,72 @@ pub fn games(
     text: &str,
     rules: Option<Rules>,
 ) -> impl Iterator<Item = Result<Record, RecordError>> {
-    let games: Box<dyn Iterator<Item = _>> = if jsonl::is_json(text) {
-        Box::new(jsonl::Games::new(text, rules))
-    } else if let Some(start) = sgf::find_start(text) {
-        Box::new(sgf::Games::new(text, start, rules))
-    } else {
-        Box::new(codes::Games::new(text, rules))
+    let games: Box<dyn Iterator<Item = _>> = match Form::of(text) {
+        Form::Json => Box::new(jsonl::Games::new(text, rules)),
+        Form::Sgf { start } => Box::new(sgf::Games::new(text, start, rules)),
+        Form::Codes => Box::new(codes::Games::new(text, rules)),
     };
     let mut games = games.peekable();
     let none = games.peek().is_none().then(|| Err(Fault::NoGame.into()));
     let numbered = none.into_iter().chain(games).take(MAX_GAMES + 1).enumerate();
     numbered.map(|(i, game)| if i < MAX_GAMES { game } else { Err(Fault::TooManyGames.into()) })
+}
+
+/// The game with this number: the one that a `games.jsonl` gives it, or else its place, from 1.
+/// Faults in other games do not matter.
+pub fn find(text: &str, number: u64, rules: Option<Rules>) -> Result<Record, RecordError> {
+    if matches!(Form::of(text), Form::Json) {
+        return jsonl::Games::new(text, rules).numbered(number);
+    }
+    let mut highest = 0;
+    for game in games(text, rules) {
+        highest += 1;
+        if highest == number || game.as_ref().is_err_and(|error| error.fault.ends_the_file()) {
+            return game;
+        }
+    }
+    Err(Fault::NoSuchGame { wanted: number, highest }.into())
+}
+
+/// The first game as it stands after `placements` placements and the passes that follow them, with
+/// the rest as a side line. They are counted from the root, whatever setups come between.
+pub fn first_game_up_to(text: &str, placements: usize) -> Result<Record, RecordError> {
+    let first = match Form::of(text) {
+        Form::Sgf { start } => sgf::Games::new(text, start, None).next_up_to(placements),
+        _ => games(text, None).next().map(|game| Ok((game?, 0))),
+    };
+    let (mut record, absorbed) = first.ok_or(Fault::NoGame)??;
+    let mut plies = (0..).zip(record.game.moves()).filter(|&(_, &mv)| mv != Move::Pass);
+    if let Some((ply, _)) = plies.nth(placements - absorbed) {
+        record.rewind(ply);
+    }
+    Ok(record)
+}
+
+/// Every line of every game, from the first move to its end: a `.blksgf` has one for each variation.
+pub fn lines(text: &str, rules: Option<Rules>) -> impl Iterator<Item = Result<Game, RecordError>> {
+    games(text, rules).flat_map(|game| match game {
+        Ok(record) => record.lines().into_iter().map(|line| Ok(line?)).collect(),
+        Err(error) => vec![Err(error)],
+    })
+}
+
+/// Whether the text is read as a `.blksgf`.
+pub fn is_sgf(text: &str) -> bool {
+    matches!(Form::of(text), Form::Sgf { .. })
+}
+
+enum Form {
+    Json,
+    Sgf { start: usize },
+    Codes,
+}
+
+impl Form {
+    fn of(text: &str) -> Self {
+        if jsonl::is_json(text) {
+            return Self::Json;
+        }
+        sgf::find_start(text).map_or(Self::Codes, |start| Self::Sgf { start })
+    }
 }

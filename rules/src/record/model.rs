@@ -10,7 +10,7 @@ pub struct Record {
     /// The main line.
     pub game: Game,
     /// Whether the rule set was chosen, and not merely the default of the form that was read.
-    /// Only a chosen one is written.
+    /// One that was not is written only where another would change the game.
     pub names_rules: bool,
     /// Facts about the whole game.
     pub tags: BTreeMap<Tag, String>,
@@ -21,7 +21,7 @@ pub struct Record {
     /// The pieces on the board in [`Game::initial`].
     pub(super) setup: Vec<(Side, Placement)>,
     /// Side lines as SGF game trees, by the number of moves played before them.
-    pub(super) variations: BTreeMap<usize, String>,
+    pub(super) variations: BTreeMap<usize, Vec<String>>,
 }
 
 /// A kind of fact about a whole game.
@@ -41,11 +41,13 @@ pub enum Tag {
     FirstClock,
     /// The seconds left on the second side's clock.
     SecondClock,
+    /// What the loser of a forfeit did.
+    Cause,
 }
 
 impl Tag {
     /// Each tag with its SGF property and its name in a code list.
-    pub(super) const SPELLINGS: [(Self, &str, &str); 10] = [
+    pub(super) const SPELLINGS: [(Self, &str, &str); 11] = [
         (Self::FirstPlayer, "PB", "first"),
         (Self::SecondPlayer, "PW", "second"),
         (Self::Title, "GN", "title"),
@@ -56,6 +58,7 @@ impl Tag {
         (Self::Result, "RE", "result"),
         (Self::FirstClock, "BL", "first-clock"),
         (Self::SecondClock, "WL", "second-clock"),
+        (Self::Cause, "KC", "cause"),
     ];
 
     /// The tag for the name of the player of `side`.
@@ -149,8 +152,13 @@ impl Record {
             self.comments.retain(|&ply, _| ply <= plies);
             self.marks.retain(|&ply, _| ply <= plies);
             self.variations.retain(|&ply, _| ply < plies);
-            self.tags.remove(&Tag::Result);
+            self.clear_result();
         }
+    }
+
+    /// Forgets the recorded result, as when play goes on.
+    pub fn clear_result(&mut self) {
+        self.tags.retain(|tag, _| !matches!(tag, Tag::Result | Tag::Cause));
     }
 
     /// The game as Pentobi sees it: given a half turn if the first side began on `aa`.
@@ -158,7 +166,7 @@ impl Record {
         let symmetry = self.turn_to_top_left();
         let mut game = Game::from_position(self.game.initial().transformed(symmetry));
         for &mv in self.game.moves() {
-            let played = game.play(symmetry.apply(mv));
+            let played = game.replay(symmetry.apply(mv));
             debug_assert!(played.is_ok(), "a half turn keeps moves legal");
         }
         game
@@ -176,7 +184,9 @@ impl Record {
         let rules = self.game.initial().rules();
         let by_choice =
             |(before, mv): (Position, Move)| mv == Move::Pass && before.can_place(before.to_move());
-        let needed = || !default.allows_pass_by_choice() && self.game.history().any(by_choice);
-        (rules != default && (self.names_rules || needed())).then_some(rules)
+        let passes = || !default.allows_pass_by_choice() && self.game.history().any(by_choice);
+        // The rule sets also differ in what follows from a side's 21st piece.
+        let placed_all = Side::BOTH.iter().any(|&side| self.game.position().hand(side).is_empty());
+        (rules != default && (self.names_rules || placed_all || passes())).then_some(rules)
     }
 }

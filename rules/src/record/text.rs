@@ -75,3 +75,9 @@ impl<'a> LineCounter<'a> {
 pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
+
+/// `text` with a space for each control character that could command a terminal.
+pub(super) fn harmless(text: String) -> String {
+    let commands = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if text.contains(commands) { text.replace(commands, " ") } else { text }
+}

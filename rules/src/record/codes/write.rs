@@ -1,11 +1,12 @@
 //! Writing code lists.
 
+use crate::record::text::harmless;
 use crate::record::{Record, Tag};
 use crate::{Position, Rules, Side, Start};
 
-/// A game that begins from a setup position, which a list of moves cannot express.
+/// A game that a list of moves cannot express: one with a setup, or with a move out of turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the game begins from a setup position, which only a .blksgf can hold")]
+#[error("the game has a setup position or a move out of turn, which only a .blksgf can hold")]
 pub struct SetupInCodes;
 
 /// Writes games as lines of codes, with passes. Names and comments go on lines that begin with `#`.
@@ -20,8 +21,7 @@ pub fn write_codes(records: &[Record]) -> Result<String, SetupInCodes> {
     };
     let mut text = String::new();
     for (number, record) in (1_usize..).zip(records) {
-        let initial = record.game.initial();
-        if *initial != Position::new(initial.rules(), initial.start(Side::First)) {
+        if !fits(record) {
             return Err(SetupInCodes);
         }
         if headed {
@@ -30,7 +30,15 @@ pub fn write_codes(records: &[Record]) -> Result<String, SetupInCodes> {
         text += &header(record);
         write_moves(&mut text, record);
     }
-    Ok(text)
+    Ok(harmless(text))
+}
+
+/// Whether the moves alone give the game, under the rules that they will be read by.
+fn fits(record: &Record) -> bool {
+    let initial = record.game.initial();
+    let rules = record.rules_to_write(Rules::Gpcc).unwrap_or(Rules::Gpcc);
+    *initial == Position::new(initial.rules(), initial.start(Side::First))
+        && record.game.history().all(|(before, mv)| before.with_rules(rules).check(mv).is_ok())
 }
 
 fn header(record: &Record) -> String {

@@ -1,5 +1,7 @@
 //! The grammar of SGF: trees, nodes and properties, read without recursion.
 
+use std::borrow::Cow;
+
 use crate::record::text::is_blank;
 use crate::record::{Fault, MAX_NESTING};
 
@@ -21,7 +23,7 @@ pub(in crate::record) fn find_start(text: &str) -> Option<usize> {
 fn opens_game(text: &str) -> bool {
     text[1..].trim_start().strip_prefix(';').is_some_and(|node| {
         let value = node.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || is_blank(c));
-        value.is_empty() || value.starts_with(['[', ';'])
+        value.is_empty() || value.starts_with(['[', ';']) || node.trim_start().starts_with('(')
     })
 }
 
@@ -30,32 +32,45 @@ fn opens_game(text: &str) -> bool {
 pub(super) struct Property<'a> {
     /// Where it begins in the file.
     pub offset: usize,
+    /// Where it ends.
+    pub end: usize,
     pub id: &'a str,
     /// From the first `[` to the last `]`.
     values: &'a str,
 }
 
 impl<'a> Property<'a> {
-    /// The values as they are written, with their escapes.
-    pub(super) fn values(&self) -> impl Iterator<Item = &'a str> {
+    /// The values, with their escapes resolved.
+    pub(super) fn values(&self) -> impl Iterator<Item = Cow<'a, str>> {
         let mut rest = self.values;
         std::iter::from_fn(move || {
             let value;
             (value, rest) = split_value(rest.trim_start())?;
-            Some(value)
+            Some(unescaped(value))
         })
     }
 
-    /// The first value, with its escapes resolved.
+    /// The first value.
     pub(super) fn text(&self) -> String {
-        let mut text = String::new();
-        let mut chars = self.values().next().unwrap_or_default().chars();
-        while let Some(c) = chars.next() {
-            // An escaped line end only wraps the file.
-            text.extend(if c == '\\' { chars.next().filter(|&c| c != '\n') } else { Some(c) });
-        }
-        text
+        self.values().next().unwrap_or_default().into_owned()
     }
+
+    /// The cells of a move, with commas between them. Old files give each a value of its own.
+    pub(super) fn cells(&self) -> String {
+        self.values().take(6).collect::<Vec<_>>().join(",")
+    }
+}
+
+fn unescaped(value: &str) -> Cow<'_, str> {
+    if !value.contains('\\') {
+        return value.into();
+    }
+    let (mut text, mut chars) = (String::new(), value.chars());
+    while let Some(c) = chars.next() {
+        // An escaped line end only wraps the file.
+        text.extend(if c == '\\' { chars.next().filter(|&c| c != '\n') } else { Some(c) });
+    }
+    text.into()
 }
 
 /// The value that `text` begins with, and what follows it.
@@ -98,6 +113,19 @@ impl<'a> Walker<'a> {
     /// `text[offset..]` begins with `(`.
     pub(super) const fn new(text: &'a str, offset: usize) -> Self {
         Self { text, offset: offset + 1, depth: 1, returning: false }
+    }
+
+    /// Every property of a tree whose grammar is sound, in its variations too.
+    pub(super) fn properties_of(tree: &'a str) -> Vec<Property<'a>> {
+        let (mut walker, mut properties) = (Self::new(tree, 0), Vec::new());
+        while let Ok(next) = walker.peek() {
+            if next == b';' {
+                properties.extend(walker.node().unwrap_or_default());
+            } else {
+                walker.offset += 1;
+            }
+        }
+        properties
     }
 
     /// The next event, or `None` once the game's own bracket has closed.
@@ -177,7 +205,7 @@ impl<'a> Walker<'a> {
                 split_value(self.rest()).ok_or(Fault::CutShort("a closing ] is missing"))?;
             self.offset = self.text.len() - rest.len();
         }
-        Ok(Property { offset, id, values: &self.text[start..self.offset] })
+        Ok(Property { offset, end: self.offset, id, values: &self.text[start..self.offset] })
     }
 
     fn variation(&mut self) -> Result<&'a str, Fault> {

@@ -1,6 +1,7 @@
 //! Writing a game tree that Pentobi loads.
 
 use super::{HALF_TURNED, TRAILING_PASSES};
+use crate::record::text::harmless;
 use crate::record::{Mark, Record, Tag};
 use crate::{Move, Placement, Rules, Side, Symmetry};
 
@@ -9,6 +10,18 @@ impl Record {
     pub fn to_sgf(&self) -> String {
         let mut text = String::from("(;");
         self.write_root(&mut text);
+        harmless(self.with_moves(text) + "\n)\n")
+    }
+
+    /// The moves alone, as a tree that can stand beside another record's main line.
+    pub(in crate::record) fn to_side_line(&self) -> String {
+        let tree = self.with_moves("(;".into()) + ")";
+        // The first node is needed only if something stands in it.
+        tree.strip_prefix("(;\n;").map_or_else(|| tree.clone(), |nodes| format!("(;{nodes}"))
+    }
+
+    /// `text`, which ends within the root node, and all that follows that.
+    fn with_moves(&self, mut text: String) -> String {
         // A pass has no node, so each node stands for a placement and the passes after it.
         let moves = self.game.moves();
         let mut placements = self.game.placements();
@@ -24,16 +37,17 @@ impl Record {
             let fork: String = self
                 .variations
                 .range(ply..=ply + passes)
-                .map(|(_, trees)| trees.as_str())
+                .flat_map(|(_, trees)| trees.iter().map(String::as_str))
                 .collect();
             let Some((side, placement)) = placements.next() else {
+                // Without a first child of its own, a variation would become the main line.
+                if !fork.is_empty() {
+                    text += "\n(;";
+                }
                 if passes > 0 {
                     property(&mut text, TRAILING_PASSES, &passes.to_string());
                 }
-                if !fork.is_empty() {
-                    // An empty first child keeps the variations from becoming the main line.
-                    text.extend(["\n(;)", &fork]);
-                }
+                forks.extend((!fork.is_empty()).then_some(fork));
                 break;
             };
             text += if fork.is_empty() { "\n;" } else { "\n(;" };
@@ -48,7 +62,7 @@ impl Record {
         for fork in forks.iter().rev() {
             text.extend([")\n", fork]);
         }
-        text + "\n)\n"
+        text
     }
 
     /// Adds a side line that leaves the game after `plies` moves, as far as its moves are legal.
@@ -70,7 +84,7 @@ impl Record {
             }
         }
         if !tree.is_empty() {
-            self.variations.entry(plies).or_default().extend(["(", &tree, ")"]);
+            self.variations.entry(plies).or_default().push(format!("({tree})"));
         }
     }
 
@@ -116,7 +130,6 @@ fn property(text: &mut String, id: &str, value: &str) {
     for c in value.chars() {
         match c {
             ']' | '\\' => text.extend(['\\', c]),
-            '\0' => text.push(' '),
             _ => text.push(c),
         }
     }
