@@ -12,8 +12,9 @@ use clap::{Parser, Subcommand};
 use kado_rules::simd::Simd;
 use tracing::level_filters::LevelFilter;
 
-use crate::common::WrongCall;
 use crate::common::logging::LogArgs;
+use crate::common::thinking::{count, variable};
+use crate::common::{WrongCall, memory, signals};
 
 /// Kado, a Blokus Duo engine
 #[derive(Debug, Parser)]
@@ -23,6 +24,9 @@ pub struct Cli {
     command: Command,
     #[command(flatten)]
     log: LogArgs,
+    /// The memory for all threads and child processes [default: what the system allows]
+    #[arg(long, global = true, value_name = "MIB", env = variable("KADO_MEMORY"), value_parser = count(1 << 30), display_order = 901)]
+    memory: Option<usize>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -43,6 +47,11 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
+        memory::init(self.memory);
+        // Any other process is ended by a signal that it does not catch.
+        if std::process::id() == 1 {
+            signals::watch()?;
+        }
         // A player's log names each move's stage; other commands have output of their own.
         let plays = matches!(self.command, Command::Player(_));
         let _log = self.log.init(if plays { LevelFilter::INFO } else { LevelFilter::WARN });

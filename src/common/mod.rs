@@ -1,7 +1,9 @@
 //! What several commands share.
 
 pub mod destination;
+pub mod input;
 pub mod logging;
+pub mod memory;
 pub mod output;
 pub mod position;
 pub mod signals;

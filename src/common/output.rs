@@ -1,10 +1,13 @@
 //! Standard output and error, without the panic that `println!` has for a closed pipe or a full disk.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use serde::Serialize;
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Writes `text` and a line end.
 pub fn line(text: impl Display) -> anyhow::Result<()> {
@@ -16,10 +19,22 @@ pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
     line(serde_json::to_string(value)?)
 }
 
-/// Writes `bytes` at once.
+/// Writes `bytes` at once. A reader that has gone, as `head` does, is no error: the command goes on
+/// to write its files, and ends with its own status.
 pub fn bytes(bytes: &[u8]) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).context("cannot write to standard output")
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Whether the reader of standard output has gone. A command that has nothing else to give stops.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
 }
 
 /// Tells the user something on standard error, which may be closed.

@@ -1,20 +1,18 @@
 //! The `POSITION` argument.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use kado_rules::record::{self, Fault, Record};
 use kado_rules::{Game, Rules};
 
-use super::WrongCall;
 use super::output::note;
+use super::{WrongCall, input};
 
 /// A position: from a record, from a list of moves, or else the empty board.
 #[derive(Clone, Debug, clap::Args)]
 pub struct PositionArgs {
-    /// A record (codes, .blksgf or games.jsonl), or - for standard input
+    /// A record (codes, .blksgf or games.jsonl), a result folder, or - for standard input
     #[arg(value_name = "POSITION")]
     position: Option<PathBuf>,
 
@@ -26,7 +24,7 @@ pub struct PositionArgs {
     #[arg(long)]
     rules: Option<Rules>,
 
-    /// Which game of the record, from 1
+    /// Which game: its number in a games.jsonl, or else its place in the record, from 1
     #[arg(long, value_name = "N", requires = "position", value_parser = clap::value_parser!(u32).range(1..))]
     game: Option<u32>,
 
@@ -83,27 +81,25 @@ impl PositionArgs {
             take(record);
             return Ok(1);
         };
-        let name = name_of(path);
-        let bytes = read_file(path)?;
+        let name = input::name_of(path);
+        let bytes = input::record_bytes(path)?;
         let text = record::decode(&bytes).context(name.clone())?;
+        let place =
+            |number| if number > 1 { format!("{name}, game {number}") } else { name.clone() };
+        if let Some(number) = self.game {
+            take(record::find(&text, number.into(), self.rules).map_err(|error| {
+                if matches!(error.fault, Fault::NoSuchGame { .. }) {
+                    anyhow!(WrongCall(format!("--game {number}: {name}: {error}")))
+                } else {
+                    anyhow!(error).context(place(number as usize))
+                }
+            })?);
+            return Ok(1);
+        }
         let mut count = 0;
         for game in record::games(&text, self.rules) {
             count += 1;
-            let place = || if count > 1 { format!("{name}, game {count}") } else { name.clone() };
-            let wanted = self.game.is_none_or(|wanted| wanted as usize == count);
-            match game {
-                Ok(record) if wanted => take(record),
-                Err(error) if wanted || error.fault.ends_the_file() => {
-                    return Err(error).with_context(place);
-                }
-                _ => continue,
-            }
-            if self.game.is_some() {
-                return Ok(1);
-            }
-        }
-        if let Some(wanted) = self.game {
-            bail!(WrongCall(format!("--game {wanted}: the last game of {name} is game {count}")));
+            take(game.with_context(|| place(count))?);
         }
         Ok(count)
     }
@@ -119,26 +115,4 @@ impl PositionArgs {
         }
         Ok(record)
     }
-}
-
-fn name_of(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
-}
-
-/// The bytes of a record's file, or of standard input for `-`, up to the limit on size.
-pub fn read_file(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let limit = record::MAX_BYTES as u64;
-    let read = || {
-        let source: Box<dyn Read> = if path == "-" {
-            Box::new(io::stdin().lock())
-        } else {
-            let file = File::open(path)?;
-            anyhow::ensure!(file.metadata()?.len() <= limit, Fault::TooLarge);
-            Box::new(file)
-        };
-        let mut bytes = Vec::new();
-        source.take(limit + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    read().with_context(|| format!("cannot read {}", name_of(path)))
 }

@@ -1,4 +1,4 @@
-//! Stopping on Ctrl-C, SIGTERM and their like.
+//! Stopping on Ctrl-C, SIGTERM, SIGHUP and their like.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, process, thread};
@@ -7,48 +7,66 @@ use anyhow::Context;
 
 use super::{logging, sys};
 
-type Handler = Box<dyn Fn(i32) + Send>;
+type Hook = Box<dyn Fn() + Send>;
 
-/// What a signal does, given its number. `None` until the watch has begun.
-static HANDLER: Mutex<Option<Handler>> = Mutex::new(None);
+struct Handlers {
+    is_watching: bool,
+    /// What a signal does instead of ending the program.
+    stop: Option<Hook>,
+    before_exit: Vec<Hook>,
+}
+
+static HANDLERS: Mutex<Handlers> =
+    Mutex::new(Handlers { is_watching: false, stop: None, before_exit: Vec::new() });
+
+/// From now on a signal to stop ends the program at once, with the status that a shell would report
+/// for it. Process 1 of a container needs this, since it ignores any signal that it does not catch.
+pub fn watch() -> anyhow::Result<()> {
+    let mut handlers = handlers();
+    if !handlers.is_watching {
+        spawn_watcher().context("cannot watch for signals")?;
+        handlers.is_watching = true;
+    }
+    Ok(())
+}
 
 /// From now on a signal to stop only calls `stop`, on another thread, so that the command can save
 /// its work and return. It replaces any earlier one, and must not block.
 pub fn on_stop(stop: impl Fn() + Send + 'static) -> anyhow::Result<()> {
-    set(Box::new(move |_| stop()))
+    handlers().stop = Some(Box::new(stop));
+    watch()
 }
 
-/// From now on a signal to stop ends the program at once, with the status that a shell would report
-/// for it. Process 1 of a container needs this, since it ignores any signal that it does not catch.
-pub fn exit_on_stop() -> anyhow::Result<()> {
-    set(Box::new(|number| {
-        logging::flush();
-        process::exit(128 + number);
-    }))
+/// Has `hook` called, on another thread, before a signal ends the program.
+pub fn before_exit(hook: impl Fn() + Send + 'static) -> anyhow::Result<()> {
+    handlers().before_exit.push(Box::new(hook));
+    watch()
 }
 
-fn set(new: Handler) -> anyhow::Result<()> {
-    let mut handler = handler();
-    if handler.is_none() {
-        watch().context("cannot watch for signals")?;
-    }
-    *handler = Some(new);
-    Ok(())
-}
-
-fn handler() -> MutexGuard<'static, Option<Handler>> {
-    HANDLER.lock().unwrap_or_else(PoisonError::into_inner)
+fn handlers() -> MutexGuard<'static, Handlers> {
+    HANDLERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The watch has a thread of its own, since any other may be busy, or blocked by a full pipe.
-fn watch() -> io::Result<()> {
+fn spawn_watcher() -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let mut signals = runtime.block_on(async { sys::StopSignals::catch() })?;
     thread::Builder::new().name("signals".into()).spawn(move || {
         loop {
-            let number = runtime.block_on(signals.next());
-            handler().iter().for_each(|handler| handler(number));
+            handle(runtime.block_on(signals.next()));
         }
     })?;
     Ok(())
+}
+
+fn handle(number: i32) {
+    let handlers = handlers();
+    if let Some(stop) = &handlers.stop {
+        return stop();
+    }
+    for hook in &handlers.before_exit {
+        hook();
+    }
+    logging::flush();
+    process::exit(128 + number);
 }

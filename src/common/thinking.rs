@@ -1,25 +1,20 @@
 //! The options of every command in which Kado thinks.
 
-mod memory;
-
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 use clap::value_parser;
 use kado_engine::{Book, Clock, Engine, Level, Limits, Network, Options};
 
-use super::WrongCall;
+use super::memory::Demand;
+use super::{WrongCall, input};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
-/// Far more than any book or network needs. It stops a device that never ends from being read.
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Thinking")]
@@ -52,7 +47,7 @@ pub struct ThinkingArgs {
     #[arg(long, value_name = "N", env = variable("KADO_THREADS"), value_parser = count(256))]
     pub threads: Option<usize>,
 
-    /// Memory for the tables [default: 128, or a quarter of the memory limit if that is less]
+    /// Memory for each engine's tables [default: 128, or less to fit the memory limit]
     #[arg(long, value_name = "MIB", env = variable("KADO_HASH"), value_parser = count(1 << 24))]
     pub hash: Option<usize>,
 
@@ -85,11 +80,18 @@ impl ThinkingArgs {
 
     /// Reads the book and the network, and draws a seed if none was given.
     pub fn options(&self) -> anyhow::Result<Options> {
-        let mut options = Options::default();
-        options.threads = self.threads.unwrap_or(1);
-        options.hash_mib = hash_mib(self.hash, options.hash_mib, memory::limit_mib())?;
-        options.seed = self.seed.unwrap_or_else(rand::random);
-        options.level = self.level;
+        self.options_for(1)
+    }
+
+    /// [`ThinkingArgs::options`] for each of several engines that this process runs at once.
+    pub fn options_for(&self, engines: usize) -> anyhow::Result<Options> {
+        let mut options = Options {
+            threads: self.threads.unwrap_or(1),
+            hash_mib: self.hash_mib(1, engines)?,
+            seed: self.seed.unwrap_or_else(rand::random),
+            level: self.level,
+            ..Options::default()
+        };
         let book = self.book.as_deref();
         match one_of(("book", book), ("no-book", self.no_book.then_some(())))? {
             (Some(path), _) => options.book = Some(load("book", path, Book::from_bytes)?),
@@ -100,6 +102,20 @@ impl ThinkingArgs {
             options.network = load("network", path, Network::from_bytes)?;
         }
         Ok(options)
+    }
+
+    /// The `KADO_HASH` with which so many child processes fit in memory, or `None` if they do as
+    /// they are.
+    #[expect(dead_code)]
+    pub fn hash_for_children(&self, processes: usize) -> anyhow::Result<Option<usize>> {
+        let hash = self.hash_mib(processes, 1)?;
+        Ok((self.hash.is_none() && hash < Options::default().hash_mib).then_some(hash))
+    }
+
+    fn hash_mib(&self, processes: usize, engines: usize) -> Result<usize, WrongCall> {
+        let threads = self.threads.unwrap_or(1);
+        let demand = Demand { processes, engines, threads, solvers: false };
+        demand.hash_mib(self.hash, Options::default().hash_mib)
     }
 
     /// The limits on a first move, which are 1 s if none was given.
@@ -187,19 +203,9 @@ fn level(text: &str) -> anyhow::Result<Level> {
     text.parse().ok().and_then(Level::new).context("levels run from 1 to 9")
 }
 
-fn count(most: u64) -> RangedU64ValueParser<usize> {
+/// Reads a number from 1 to `most`.
+pub fn count(most: u64) -> RangedU64ValueParser<usize> {
     (1..=most).into()
-}
-
-/// Tables fill slowly, so one that is too large would get the process killed in mid-game.
-fn hash_mib(given: Option<usize>, default: usize, limit: Option<usize>) -> anyhow::Result<usize> {
-    match (given, limit.unwrap_or(usize::MAX)) {
-        (None, limit) => Ok(default.min(limit / 4).max(1)),
-        (Some(given), limit) if given < limit => Ok(given),
-        (Some(given), limit) => bail!(WrongCall(format!(
-            "--hash {given} does not fit in the {limit} MiB of memory that Kado may use here"
-        ))),
-    }
 }
 
 /// Reads and parses a book or a network, up to a limit on size.
@@ -208,13 +214,8 @@ pub fn load<T, E: std::error::Error + Send + Sync + 'static>(
     path: &Path,
     parse: impl FnOnce(&[u8]) -> Result<T, E>,
 ) -> anyhow::Result<Arc<T>> {
-    let read = || {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than 1 GiB");
-        Ok(Arc::new(parse(&bytes)?))
-    };
-    read().with_context(|| format!("cannot use the {kind} {}", path.display()))
+    let parsed = parse(&input::bytes(path)?);
+    parsed.map(Arc::new).with_context(|| format!("cannot use the {kind} {}", path.display()))
 }
 
 #[cfg(test)]
@@ -250,14 +251,5 @@ mod tests {
         assert_eq!(names, call.get_arguments().filter_map(Arg::get_env).collect::<Vec<_>>());
         assert_eq!(values.join(" ".as_ref()), "50ms 15m 1s 0s 9 3 2 8 7 1 b 1 n");
         assert_eq!(parse("").variables(), []);
-    }
-
-    #[test]
-    fn the_tables_fit_the_memory_limit() {
-        assert_eq!(hash_mib(None, 128, None).unwrap(), 128);
-        assert_eq!(hash_mib(None, 128, Some(64)).unwrap(), 16);
-        assert_eq!(hash_mib(None, 128, Some(2)).unwrap(), 1);
-        assert_eq!(hash_mib(Some(40), 128, Some(64)).unwrap(), 40);
-        assert!(hash_mib(Some(64), 128, Some(64)).is_err());
     }
 }

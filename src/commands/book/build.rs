@@ -10,14 +10,12 @@ use indicatif::{ProgressBar, ProgressFinish};
 use kado_book::{BuildOptions, Builder, Draft, Progress};
 use kado_engine::{BookSearcher, Stop};
 use kado_rules::{Game, Rules, Shard, record};
-use serde::de::IgnoredAny;
 
 use super::file::open_draft;
 use super::searcher::SearcherArgs;
-use crate::common::destination::Destination;
+use crate::common::destination::{Destination, Kind};
 use crate::common::output::note;
-use crate::common::position::read_file;
-use crate::common::{WrongCall, output, signals, thinking};
+use crate::common::{WrongCall, input, output, signals, thinking};
 
 /// How often the clock, the workers and the progress line are looked after.
 const TICK: Duration = Duration::from_millis(50);
@@ -92,7 +90,7 @@ enum End {
 
 impl Build {
     pub fn run(self) -> anyhow::Result<()> {
-        let destination = Destination::claim(&self.out)?;
+        let destination = Destination::claim(&self.out, Kind::Book)?;
         let draft = self.starting_point()?;
         let rules = draft.rules();
         let stop = Stop::new();
@@ -203,15 +201,6 @@ fn describe(Progress { positions, added, revisited, margin }: Progress) -> Strin
 
 /// The games of a record, or of a result folder.
 fn read_games(path: &Path) -> anyhow::Result<Vec<Game>> {
-    let file = if path.is_dir() { path.join("games.jsonl") } else { path.to_owned() };
-    let mut bytes = read_file(&file)?;
-    // A run that was killed, or is still going, may have written only part of its last game.
-    if path.is_dir()
-        && let Some(end) = bytes.iter().rposition(|&byte| byte == b'\n')
-        && serde_json::from_slice::<IgnoredAny>(&bytes[end..]).is_err_and(|error| error.is_eof())
-    {
-        bytes.truncate(end + 1);
-    }
-    let records = record::read(&bytes, None).context(file.display().to_string())?;
+    let records = record::read(&input::record_bytes(path)?, None).context(input::name_of(path))?;
     Ok(records.into_iter().map(|record| record.game).collect())
 }

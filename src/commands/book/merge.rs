@@ -6,7 +6,7 @@ use anyhow::Context;
 use kado_book::{Book, Draft};
 
 use super::file::{open, open_draft};
-use crate::common::destination::Destination;
+use crate::common::destination::{Destination, Kind};
 use crate::common::output;
 
 /// Join books, such as the shards of one build, with the same result in any order
@@ -24,7 +24,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> anyhow::Result<()> {
-        let destination = Destination::claim(&self.out)?;
+        let destination = Destination::claim(&self.out, Kind::Book)?;
         let mut whole = Draft::new(open(self.books.first().map(AsRef::as_ref))?.rules());
         for path in &self.books {
             whole.merge(open_draft(path)?).with_context(|| path.display().to_string())?;

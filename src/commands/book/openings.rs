@@ -11,7 +11,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::searcher::SearcherArgs;
-use crate::common::destination::Destination;
+use crate::common::destination::{Destination, Kind};
 use crate::common::output;
 
 /// Draw plausible openings that Kado's search finds even, for `kado match --openings`
@@ -57,7 +57,8 @@ fn parse_margin(text: &str) -> Result<f32, &'static str> {
 impl Openings {
     pub fn run(self) -> anyhow::Result<()> {
         let Self { count, plies, margin, nodes, seed, rules, .. } = self;
-        let destination = self.out.as_deref().map(Destination::claim).transpose()?;
+        let destination =
+            self.out.as_deref().map(|path| Destination::open(path, Kind::Openings)).transpose()?;
         let (mut searchers, network) = self.searcher.searchers(&Stop::new())?;
         let balance = Balance { rules, count: count as usize, plies: plies.into(), nodes, margin };
         let bar = ProgressBar::new(count.into()).with_finish(ProgressFinish::AndClear);

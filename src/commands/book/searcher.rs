@@ -7,8 +7,10 @@ use anyhow::Context;
 use clap::value_parser;
 use kado_engine::{BookSearcher, Network, Options, Stop};
 
-use crate::common::cores;
-use crate::common::position::read_file;
+use crate::common::memory::Demand;
+use crate::common::{cores, input};
+
+const DEFAULT_HASH_MIB: usize = 32;
 
 /// The options that say who searches.
 #[derive(Debug, clap::Args)]
@@ -17,9 +19,9 @@ pub struct SearcherArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// Memory for the tables of each thread, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = 32, value_parser = value_parser!(u16).range(1..))]
-    hash: u16,
+    /// Memory for the tables of each thread [default: 32, or less to fit the memory limit]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u16).range(1..))]
+    hash: Option<u16>,
 
     /// A network file, instead of the built-in network
     #[arg(long, value_name = "FILE")]
@@ -32,15 +34,17 @@ impl SearcherArgs {
         let (network, checksum) = match &self.net {
             None => (Network::builtin(), checksum(Network::BUILTIN_FILE)),
             Some(path) => {
-                let file = read_file(path)?;
+                let file = input::bytes(path)?;
                 let network = Network::from_bytes(&file).context(path.display().to_string())?;
                 (Arc::new(network), checksum(&file))
             }
         };
-        let hash_mib = self.hash.into();
+        let engines = self.threads.map_or_else(cores, usize::from);
+        let demand = Demand { processes: 1, engines, threads: 1, solvers: true };
+        let hash_mib = demand.hash_mib(self.hash.map(usize::from), DEFAULT_HASH_MIB)?;
         let options = Options { hash_mib, book: None, network, ..Options::default() };
         let searcher = |_| BookSearcher::new(options.clone(), stop);
-        Ok(((0..self.threads.map_or_else(cores, usize::from)).map(searcher).collect(), checksum))
+        Ok(((0..engines).map(searcher).collect(), checksum))
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use kado_engine::solver::{Solver, Watch};
 use kado_rules::Position;
 
-use crate::common::destination::Destination;
+use crate::common::destination::{Destination, Kind};
 
 /// Far more than a checkpoint takes.
 const MOST_BYTES: u64 = 64 << 20;
@@ -30,7 +30,7 @@ impl Checkpoint {
             anyhow::Ok(())
         };
         resume().with_context(|| format!("cannot use the checkpoint {}", path.display()))?;
-        let destination = Destination::open(path)?;
+        let destination = Destination::claim(path, Kind::Checkpoint)?;
         let checkpoint = Self { destination, position: *position, watch: solver.watch() };
         checkpoint.save()?;
         Ok(checkpoint)

@@ -36,7 +36,7 @@ fn prepare(
     rules: Rules,
 ) -> anyhow::Result<(EnginePlayer, Endpoint)> {
     let endpoint = link.endpoint()?;
-    signals::exit_on_stop()?;
+    signals::watch()?;
     logging::queue_panics();
     let options = thinking.options()?;
     tracing::info!(

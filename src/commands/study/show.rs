@@ -6,7 +6,7 @@ use kado_rules::{Piece, Side};
 use serde_json::json;
 
 use super::terminal;
-use crate::common::destination::Destination;
+use crate::common::destination::{Destination, Kind};
 use crate::common::position::PositionArgs;
 use crate::common::{WrongCall, output};
 
@@ -30,11 +30,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        self.check_picture()?;
+        let picture = self.picture()?;
         let record = self.position.record()?;
         let diagram = terminal::diagram(&record);
-        if let Some(path) = &self.svg {
-            Destination::open(path)?.save(diagram.svg() + "\n")?;
+        if let Some(picture) = picture {
+            picture.save(diagram.svg() + "\n")?;
         }
         if self.json {
             let position = record.game.position();
@@ -47,43 +47,24 @@ impl Args {
                 "score": Side::BOTH.map(|side| position.score(side)),
                 "finished": position.is_finished(),
                 "to_move": (!position.is_finished()).then(|| position.to_move().to_string()),
+                "result": record.outcome().map(|outcome| outcome.to_string()),
                 "hands": Side::BOTH.map(hand),
             }))
         } else if self.svg.is_none() {
-            output::line(diagram)
+            output::line(diagram)?;
+            record
+                .outcome()
+                .map_or(Ok(()), |outcome| output::line(format_args!("result: {outcome}")))
         } else {
             Ok(())
         }
     }
 
-    fn check_picture(&self) -> Result<(), WrongCall> {
-        match &self.svg {
-            Some(path) if *path == *"-" && self.json => {
-                Err(WrongCall("--svg needs a FILE when --json has standard output".into()))
-            }
-            Some(path)
-                if self
-                    .position
-                    .path()
-                    .is_some_and(|input| terminal::is_same_file(input, path)) =>
-            {
-                Err(WrongCall(format!(
-                    "the picture would overwrite its record, {}",
-                    path.display()
-                )))
-            }
-            // `show --svg game.txt` must not draw the empty board over the game.
-            Some(path)
-                if !self.position.is_given()
-                    && path.is_file()
-                    && path.extension().is_none_or(|extension| extension != "svg") =>
-            {
-                Err(WrongCall(format!(
-                    "--svg would overwrite {}: put POSITION first",
-                    path.display()
-                )))
-            }
-            _ => Ok(()),
+    fn picture(&self) -> anyhow::Result<Option<Destination>> {
+        let Some(path) = &self.svg else { return Ok(None) };
+        if *path == *"-" && self.json {
+            anyhow::bail!(WrongCall("--svg needs a FILE when --json has standard output".into()));
         }
+        Destination::open(path, Kind::Picture).map(Some)
     }
 }

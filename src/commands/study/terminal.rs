@@ -6,7 +6,6 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use kado_rules::record::{Fault, MAX_LINE_BYTES, Record};
 use kado_rules::{BySide, Move};
 use kado_view::Diagram;
-use std::path::Path;
 
 /// Whether standard output is a terminal that takes escape codes.
 pub fn is_screen() -> bool {
@@ -42,9 +41,4 @@ pub fn read_line(input: &mut impl BufRead) -> anyhow::Result<Option<String>> {
     anyhow::ensure!(length <= MAX_LINE_BYTES, Fault::LineTooLong);
     let text = String::from_utf8_lossy(&line);
     Ok((length > 0).then(|| text.trim_start_matches('\u{feff}').trim().to_owned()))
-}
-
-/// Whether both paths lead to one file that exists.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

@@ -37,7 +37,7 @@ impl Args {
     pub fn run(mut self) -> anyhow::Result<()> {
         self.allow_host.push(self.listen.parts().0.into());
         let settings = Settings {
-            engine: self.thinking.options()?,
+            engine: self.thinking.options_for(self.searches)?,
             limits: self.thinking.given_limits(),
             searches: self.searches,
             hosts: self.allow_host,

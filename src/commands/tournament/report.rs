@@ -6,7 +6,7 @@ use anyhow::bail;
 use kado_arena::stats::Sprt;
 use kado_arena::{Evidence, Report};
 
-use crate::common::destination::Destination;
+use crate::common::destination::{Destination, Kind};
 use crate::common::{WrongCall, output};
 
 /// Print the standings of one or more result folders
@@ -58,7 +58,7 @@ impl Args {
             bail!(WrongCall(format!("--sprt compares two engines, not {}", report.players())));
         }
         if let Some(path) = &self.html {
-            Destination::open(path)?.save(page)?;
+            Destination::open(path, Kind::Page)?.save(page)?;
         }
         if self.json { output::json(&report) } else { output::line(report) }
     }

@@ -11,13 +11,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
 use anyhow::{Context, bail};
-use kado_engine::{Engine, Limits, Options, Stop};
+use kado_engine::{Engine, Limits, Stop};
 use kado_rules::{Position, Rules, record};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde_json::{Value, json};
 
 use super::{Args, to_json};
 use crate::commands::study::terminal::read_line;
+use crate::common::thinking::ThinkingArgs;
 use crate::common::{cores, output};
 
 /// How far reading may run ahead of writing, in lines for each worker.
@@ -38,7 +39,7 @@ struct Task {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let input = open(args.position.path())?;
     let workers = args.thinking.threads.unwrap_or_else(cores);
-    let options = Options { threads: 1, ..args.thinking.options()? };
+    let options = ThinkingArgs { threads: None, ..args.thinking.clone() }.options_for(workers)?;
     let (rules, limits) = (args.position.rules(), args.thinking.limits());
     let engines = (0..workers).map(|_| Mutex::new(Engine::new(options.clone()))).collect();
     let pool = ThreadPoolBuilder::new().num_threads(workers).build()?;
@@ -50,6 +51,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let reader =
         thread::Builder::new().spawn(move || read(input, &pool, &Arc::new(task), &order))?;
     let faults = write(&answers)?;
+    if output::is_closed() {
+        return Ok(());
+    }
     reader.join().ok().context("the input's reader failed")??;
     match faults {
         (0, _) => Ok(()),
@@ -110,6 +114,9 @@ fn write(answers: &Receiver<(u64, Receiver<Answer>)>) -> anyhow::Result<(u64, St
         });
         value["input_line"] = number.into();
         output::json(&value)?;
+        if output::is_closed() {
+            break;
+        }
     }
     Ok((faults, first.unwrap_or_default()))
 }

@@ -89,7 +89,7 @@ impl TimedGame {
         let side = self.position().to_move();
         self.position().check(mv)?;
         self.record.game.play(mv)?;
-        self.record.tags.remove(&Tag::Result);
+        self.record.clear_result();
         self.earlier.push(self.clocks);
         self.set_clocks(self.clocks.map(|mut clocks| {
             clocks[side] = clocks[side].saturating_sub(spent).saturating_add(self.increment);

@@ -11,6 +11,7 @@ use anyhow::bail;
 use kado_rules::{Game, Side, Start};
 
 use self::game::TimedGame;
+use self::save::SaveFile;
 use self::session::Session;
 use crate::common::position::PositionArgs;
 use crate::common::thinking::ThinkingArgs;
@@ -61,9 +62,9 @@ enum StartCell {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let engine = self.thinking.engine()?;
-        let (mut record, path) = save::open(&self.position, self.save.as_deref())?;
+        let (mut record, file) = save::open(&self.position, self.save.as_deref())?;
         self.choose_start(&mut record.game)?;
-        let path = path.map_or_else(|| save::new_file(&record), Ok)?;
+        let file = file.map_or_else(|| SaveFile::create(&record), Ok)?;
         let kado = match self.side {
             Some(Typed::First) => Some(Side::Second),
             Some(Typed::Second) => Some(Side::First),
@@ -72,16 +73,16 @@ impl Args {
         };
         let increment = self.thinking.increment.unwrap_or_default();
         let game = TimedGame::new(record, kado, self.thinking.game_time, increment);
-        save::write(&path, game.record())?;
+        file.write(game.record())?;
 
         output::line(format_args!(
             "Type a move such as 56t2 or e8,d9,e9,f9,e10, or help.\n\
              The game is saved after every move. To resume it, add your thinking options to:\n  \
              kado play --save {}{}",
-            shlex::try_quote(&path.to_string_lossy())?,
+            shlex::try_quote(&file.path.to_string_lossy())?,
             if kado.is_none() { " --side both" } else { "" },
         ))?;
-        Session { game, engine, thinking: self.thinking, path }.run()
+        Session { game, engine, thinking: self.thinking, file }.run()
     }
 
     fn choose_start(&self, game: &mut Game) -> anyhow::Result<()> {

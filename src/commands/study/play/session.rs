@@ -1,8 +1,7 @@
 //! The dialogue of `kado play`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,8 +9,9 @@ use kado_engine::{Engine, Limits, Stop};
 use kado_rules::{Move, Piece, Placement};
 use kado_view::pieces;
 
+use super::game::TimedGame;
 use super::input::{HELP, Input};
-use super::{TimedGame, save};
+use super::save::SaveFile;
 use crate::commands::study::terminal::{self, signed};
 use crate::common::output;
 use crate::common::thinking::ThinkingArgs;
@@ -24,7 +24,7 @@ pub struct Session {
     pub game: TimedGame,
     pub engine: Engine,
     pub thinking: ThinkingArgs,
-    pub path: PathBuf,
+    pub file: SaveFile,
 }
 
 impl Session {
@@ -114,10 +114,12 @@ impl Session {
 
     /// Reads a line, and with `--ponder` thinks meanwhile.
     fn ask(&mut self) -> anyhow::Result<Option<String>> {
+        if output::is_closed() {
+            return Ok(None);
+        }
         let position = self.game.position();
         if io::stdin().is_terminal() {
-            write!(io::stdout(), "{}> ", position.to_move())?;
-            io::stdout().flush()?;
+            output::bytes(format!("{}> ", position.to_move()).as_bytes())?;
         }
         let stop = Stop::new();
         thread::scope(|scope| {
@@ -163,7 +165,8 @@ impl Session {
 
     /// A full disk is no reason to give up a game, so a failure is only told.
     fn save(&self) -> anyhow::Result<()> {
-        save::write(&self.path, self.game.record())
+        self.file
+            .write(self.game.record())
             .or_else(|error| output::line(format_args!("the game is not saved: {error:#}")))
     }
 }

@@ -10,8 +10,7 @@ use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 use kado_engine::{Limits, Stop};
 
-use super::terminal;
-use crate::common::destination::Destination;
+use crate::common::destination::{Destination, Kind};
 use crate::common::position::PositionArgs;
 use crate::common::thinking::ThinkingArgs;
 use crate::common::{WrongCall, output};
@@ -50,6 +49,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         self.check()?;
+        let open = |path: &Option<PathBuf>, kind| {
+            let open = |path| Destination::open(path, kind)?.apart_from(self.position.path());
+            path.as_deref().map(open).transpose()
+        };
+        let (sgf, html) = (open(&self.sgf, Kind::Sgf)?, open(&self.html, Kind::Page)?);
         let record = self.position.record()?;
         let default = self.thinking.default_move_time().map(|_| DEFAULT_MOVE_TIME);
         let given = self.thinking.given_limits();
@@ -65,11 +69,11 @@ impl Args {
         } else if !self.files().any(|path| path == "-") {
             output::line(report::text(&record, &review))?;
         }
-        if let Some(path) = &self.sgf {
-            Destination::open(path)?.save(report::annotated(&record, &review).to_sgf())?;
+        if let Some(sgf) = sgf {
+            sgf.save(report::annotated(&record, &review).to_sgf())?;
         }
-        if let Some(path) = &self.html {
-            Destination::open(path)?.save(page::page(&record, &review))?;
+        if let Some(html) = html {
+            html.save(page::page(&record, &review))?;
         }
         Ok(())
     }
@@ -88,16 +92,8 @@ impl Args {
                 "only one of --json, --sgf and --html can go to standard output".into()
             ));
         }
-        for path in self.files() {
-            if self.position.path().is_some_and(|input| terminal::is_same_file(input, path)) {
-                bail!(WrongCall(format!(
-                    "the review would overwrite its record, {}",
-                    path.display()
-                )));
-            }
-            if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
-                bail!("cannot write {}: there is no such folder", path.display());
-            }
+        if self.sgf.is_some() && self.sgf == self.html {
+            bail!(WrongCall("--sgf and --html name the same file".into()));
         }
         Ok(())
     }

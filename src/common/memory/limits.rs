@@ -3,15 +3,26 @@
 use std::fs;
 use std::path::Path;
 
-use nix::sys::resource::{Resource, getrlimit};
+use crate::common::sys;
 
-/// The tightest of the machine's memory, the limits of its control groups, and `ulimit -v`, in MiB.
-pub fn limit_mib() -> Option<usize> {
-    let address_space = getrlimit(Resource::RLIMIT_AS).ok().map(|(soft, _)| soft);
-    let root = Path::new("/");
-    let bytes =
-        [physical(root), control_groups(root), address_space].into_iter().flatten().min()?;
-    usize::try_from(bytes >> 20).ok()
+/// In MiB, and `usize::MAX` where there is none.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limits {
+    /// For this process and its children together: the machine's memory, or a control group's.
+    pub shared: usize,
+    /// For each process alone: `ulimit -v`.
+    pub per_process: usize,
+}
+
+impl Limits {
+    pub fn read() -> Self {
+        let mib = |bytes: Option<u64>| {
+            bytes.and_then(|bytes| usize::try_from(bytes >> 20).ok()).unwrap_or(usize::MAX)
+        };
+        let root = Path::new("/");
+        let shared = mib(physical(root)).min(mib(control_groups(root)));
+        Self { shared, per_process: mib(sys::address_space_limit()) }
+    }
 }
 
 fn physical(root: &Path) -> Option<u64> {

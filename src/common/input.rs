@@ -1,0 +1,50 @@
+//! Reading the files that users name.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use kado_rules::record::{Fault, MAX_BYTES};
+use serde::de::IgnoredAny;
+
+/// What messages call `path`.
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// The bytes of a file, or of standard input for `-`, up to the limit on size.
+pub fn bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let limit = MAX_BYTES as u64;
+    let read = || {
+        let source: Box<dyn Read> = if path == "-" {
+            Box::new(io::stdin().lock())
+        } else {
+            let file = File::open(path)?;
+            ensure!(file.metadata()?.len() <= limit, Fault::TooLarge);
+            Box::new(file)
+        };
+        let mut bytes = Vec::new();
+        source.take(limit + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() <= MAX_BYTES, Fault::TooLarge);
+        Ok(bytes)
+    };
+    read().with_context(|| format!("cannot read {}", name_of(path)))
+}
+
+/// The [`bytes`] of a record, or of the games in a result folder.
+pub fn record_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+    if !path.is_dir() {
+        return bytes(path);
+    }
+    let games = path.join("games.jsonl");
+    ensure!(games.exists(), "{} is a folder, and has no games.jsonl", path.display());
+    let mut bytes = bytes(&games)?;
+    // A run that was killed, or is still going, may have written only part of its last game.
+    if let Some(end) = bytes.iter().rposition(|&byte| byte == b'\n')
+        && serde_json::from_slice::<IgnoredAny>(&bytes[end..]).is_err_and(|error| error.is_eof())
+    {
+        bytes.truncate(end + 1);
+    }
+    Ok(bytes)
+}
