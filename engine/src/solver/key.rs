@@ -1,7 +1,7 @@
 //! Hashes that are wide enough to stand for a position in a proof.
 
 /// A 128-bit hash. A bucket is picked by some of its bits and checked against 64 others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Key(u128);
 
 /// The first fractional bits of the square roots of the primes from 2 to 29.

@@ -28,6 +28,7 @@ mod search;
 mod shallow_search;
 mod shared;
 mod side_state;
+mod symmetry;
 mod table;
 mod tables;
 mod test;
@@ -40,8 +41,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::thread;
 
-use kado_rules::simd::{Kernel, Simd};
-use kado_rules::{Move, Position, with_kernel};
+use kado_rules::simd::Simd;
+use kado_rules::{Move, Placement, Position, with_kernel};
 
 pub use self::checkpoint::CheckpointError;
 use self::checkpoint::Fact;
@@ -53,6 +54,8 @@ pub use self::passing::Passing;
 pub use self::proof::{Goal, Proof};
 use self::root::Root;
 use self::shared::Shared;
+#[doc(hidden)]
+pub use self::symmetry::distinct_placements;
 #[doc(hidden)]
 pub use self::unique::{TooManyPositions, unique_positions};
 pub use self::watch::Watch;
@@ -124,7 +127,25 @@ impl Solver {
         window: RangeInclusive<i32>,
         budget: &Budget,
     ) -> Proof {
-        with_kernel!(Simd::selected(), |kernel| self.run(kernel, position, window, budget))
+        self.run(&Root::new(position, self.passing, window), budget)
+    }
+
+    /// [`Solver::solve`] for a side that must play one of `placements`, which are legal and at
+    /// least one. The journal keeps the verdict on each, so that [`Solver::merge`] can put such
+    /// solves together.
+    #[doc(hidden)]
+    pub fn solve_among(
+        &mut self,
+        position: &Position,
+        placements: &[Placement],
+        goal: Goal,
+        budget: &Budget,
+    ) -> Proof {
+        let root = Root::new(position, self.passing, goal.window());
+        let root = with_kernel!(Simd::selected(), |kernel| {
+            root.among(kernel, placements, &mut self.orderings[0], budget)
+        });
+        self.run(&root, budget)
     }
 
     /// Best play by both sides to the end of the game, passes included, and the nodes that
@@ -160,7 +181,7 @@ impl Solver {
 
     /// Starts noting the verdicts that [`Watch::checkpoint`] saves.
     pub fn keep_journal(&mut self) {
-        self.shared.watch.start_journal(Vec::new());
+        self.shared.watch.start_journal();
     }
 
     /// Takes up the work in a checkpoint of `position`, and goes on with its journal.
@@ -169,7 +190,20 @@ impl Solver {
         position: &Position,
         checkpoint: &[u8],
     ) -> Result<(), CheckpointError> {
-        let mut facts = checkpoint::read(position, checkpoint)?;
+        let facts = checkpoint::read(position, checkpoint)?;
+        self.keep_journal();
+        self.learn(facts);
+        Ok(())
+    }
+
+    /// Adds the work in a checkpoint of `position` to the tables, and to the journal if one is
+    /// kept.
+    pub fn merge(&mut self, position: &Position, checkpoint: &[u8]) -> Result<(), CheckpointError> {
+        checkpoint::read(position, checkpoint).map(|facts| self.learn(facts))
+    }
+
+    fn learn(&mut self, mut facts: Vec<Fact>) {
+        // The costliest come last, so that no other takes their place in the table.
         facts.sort_by_key(|fact| fact.nodes);
         for Fact { node, target, verdict, nodes } in &facts {
             self.shared.tables.store_verdict(
@@ -179,36 +213,31 @@ impl Solver {
                 verdict,
                 *nodes,
             );
+            self.shared.watch.note(node, *target, verdict, *nodes, false);
         }
-        self.shared.watch.start_journal(facts);
-        Ok(())
     }
 
-    fn run<K: Kernel>(
-        &mut self,
-        kernel: K,
-        position: &Position,
-        window: RangeInclusive<i32>,
-        budget: &Budget,
-    ) -> Proof {
-        let root = Root::new(kernel, position, self.passing, window);
+    fn run(&mut self, root: &Root, budget: &Budget) -> Proof {
         self.shared.watch.begin(root.first_proof());
         if self.orderings.len() > 1 {
             let nodes = Some(budget.nodes.map_or(NODES_ALONE, |nodes| nodes.min(NODES_ALONE)));
-            self.work(kernel, &root, 1, &Budget { nodes, ..budget.clone() });
+            self.work(root, 1, &Budget { nodes, ..budget.clone() });
         }
         let proof = self.shared.watch.proof();
         if root.next_target(&proof).is_some() && !budget.is_spent(proof.nodes) {
-            self.work(kernel, &root, self.orderings.len(), budget);
+            self.work(root, self.orderings.len(), budget);
         }
         self.shared.watch.proof()
     }
 
-    fn work<K: Kernel>(&mut self, kernel: K, root: &Root, threads: usize, budget: &Budget) {
+    fn work(&mut self, root: &Root, threads: usize, budget: &Budget) {
         *self.shared.finished.get_mut() = false;
         let shared = &self.shared;
-        let narrow =
-            |ordering| root.narrow(Worker::new(kernel, shared, threads > 1, ordering, budget));
+        let narrow = |ordering| {
+            with_kernel!(Simd::selected(), |kernel| {
+                root.narrow(Worker::new(kernel, shared, threads > 1, ordering, budget));
+            });
+        };
         let (own, others) = self.orderings[..threads].split_at_mut(1);
         thread::scope(|scope| {
             for ordering in others {

@@ -1,11 +1,12 @@
 //! A position as the solver sees it.
 
 use kado_rules::simd::Kernel;
-use kado_rules::{CellSet, Placement, Position, Rules, Side};
+use kado_rules::{CellSet, Placement, Position, Rules, Side, Symmetry};
 
 use super::key::Key;
 use super::passing::Passing;
 use super::side_state::SideState;
+use super::verdict::Verdict;
 
 /// The states of both sides. Its value is the points that `us`, to move, has still to earn, less
 /// those of `them`.
@@ -37,6 +38,22 @@ impl Node {
     #[inline(always)]
     pub fn contested(&self) -> CellSet {
         self.us.reach & self.them.reach
+    }
+
+    /// The verdict on `target`, if the pieces that are left decide it.
+    #[inline(always)]
+    pub fn verdict_by_hands(&self, target: i32) -> Option<Verdict> {
+        if self.us.ceiling() < target {
+            return Some(Verdict::unopposed(self.us.ceiling(), self.us.may_finish));
+        }
+        let least = -self.them.ceiling();
+        (least >= target).then(|| Verdict::unopposed(least, self.them.may_finish))
+    }
+
+    /// Whether the mirror in the diagonal through the start cells leaves the node as it is.
+    pub fn is_symmetric(&self) -> bool {
+        let sets = [self.us.corners, self.them.corners, self.us.reach, self.them.reach];
+        sets.into_iter().all(|cells| Symmetry::DIAGONAL.cells(cells) == cells)
     }
 
     /// The points that `placement` earns at once.

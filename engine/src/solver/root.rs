@@ -3,14 +3,17 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kado_rules::simd::Kernel;
-use kado_rules::{Move, Position};
+use kado_rules::simd::{Kernel, Simd};
+use kado_rules::{Move, Placement, Position, with_kernel};
 
 use super::node::Node;
+use super::ordering::{MoveOrdering, ScoredMove};
 use super::passing::Passing;
 use super::proof::Proof;
 use super::test::{NodeType, Test};
-use super::worker::Worker;
+use super::verdict::{RelevanceZone, Verdict};
+use super::worker::{Aborted, Worker};
+use crate::Budget;
 
 /// A position whose margin is wanted, if it lies in `window`.
 pub(super) struct Root {
@@ -18,28 +21,42 @@ pub(super) struct Root {
     node: Node,
     passing: Passing,
     window: RangeInclusive<i32>,
+    /// The only placements to choose from, or none if every move is open.
+    only: Vec<Placement>,
 }
 
 impl Root {
-    pub fn new<K: Kernel>(
+    pub fn new(position: &Position, passing: Passing, window: RangeInclusive<i32>) -> Self {
+        let node = with_kernel!(Simd::selected(), |kernel| Node::new(kernel, position, passing));
+        Self { position: *position, node, passing, window, only: Vec::new() }
+    }
+
+    /// The root for a side that must play one of `placements`. They are put in order once, so that
+    /// all threads take them alike.
+    pub fn among<K: Kernel>(
+        self,
         kernel: K,
-        position: &Position,
-        passing: Passing,
-        window: RangeInclusive<i32>,
+        placements: &[Placement],
+        ordering: &mut MoveOrdering,
+        budget: &Budget,
     ) -> Self {
-        Self { position: *position, node: Node::new(kernel, position, passing), passing, window }
+        let mut moves: Vec<_> =
+            placements.iter().map(|&placement| ScoredMove { placement, score: 0 }).collect();
+        ordering.rate(kernel, &self.node, &self.test(0), budget, &mut moves);
+        moves.sort_by_key(|it| -it.score);
+        Self { only: moves.iter().map(|it| it.placement).collect(), ..self }
     }
 
     /// What holds with no search.
     pub fn first_proof(&self) -> Proof {
         let (position, node, margin) = (&self.position, &self.node, self.position.margin());
-        let best = position.placements().iter().next();
+        let best = self.only.first().copied().or_else(|| position.placements().iter().next());
         if best.is_none() && position.after(Move::Pass).is_finished() {
             let best = (!position.is_finished()).then_some(Move::Pass);
             return Proof { lower: margin, upper: margin, best, nodes: 0 };
         }
         let (lower, upper) = (margin - node.them.ceiling(), margin + node.us.ceiling());
-        if position.passes() > 0 && self.passing.allows(position) {
+        if position.passes() > 0 && self.only.is_empty() && self.passing.allows(position) {
             return Proof { lower: margin, upper, best: Some(Move::Pass), nodes: 0 };
         }
         Proof { lower, upper, best: Some(best.into()), nodes: 0 }
@@ -56,14 +73,8 @@ impl Root {
         while !worker.must_stop()
             && let Some(target) = self.next_target(&watch.proof())
         {
-            let test = Test {
-                target: target - margin,
-                killer: None,
-                node_type: NodeType::Root,
-                position: &self.position,
-            };
-
-            match worker.test(&self.node, test) {
+            let test = self.test(target);
+            match self.answer(&mut worker, test) {
                 Ok(verdict) if verdict.value >= test.target => {
                     watch.raise_lower(margin + verdict.value, verdict.best.into());
                 }
@@ -72,5 +83,35 @@ impl Root {
             }
         }
         worker.shared.finished.store(true, Relaxed);
+    }
+
+    /// Is the final margin at least `margin`?
+    fn test(&self, margin: i32) -> Test<'_> {
+        let target = margin - self.position.margin();
+        Test { target, killer: None, node_type: NodeType::Root, position: &self.position }
+    }
+
+    /// A verdict on some of the moves is none on the node, so there each child is a root.
+    fn answer<K: Kernel>(
+        &self,
+        worker: &mut Worker<'_, K>,
+        test: Test,
+    ) -> Result<Verdict, Aborted> {
+        if self.only.is_empty() {
+            return worker.test(&self.node, test);
+        }
+        let mut verdict = Verdict { value: -Node::LIMIT, best: None, zone: RelevanceZone::FRAGILE };
+        for &placement in &self.only {
+            let (gain, position) =
+                (self.node.gain(placement), self.position.after(placement.into()));
+            let child = self.node.after(worker.kernel, placement);
+            let reply = worker.test(&child, test.reply(&position, gain, NodeType::Root, None))?;
+            verdict.value = verdict.value.max(gain - reply.value);
+            if verdict.value >= test.target {
+                verdict.best = Some(placement);
+                break;
+            }
+        }
+        Ok(verdict)
     }
 }

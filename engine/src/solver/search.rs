@@ -6,7 +6,9 @@ use kado_rules::simd::Kernel;
 
 use super::key::Key;
 use super::node::Node;
+use super::ordering::ScoredMove;
 use super::passing::PassRight;
+use super::symmetry;
 use super::test::{NodeType, Test};
 use super::verdict::{RelevanceZone, Verdict};
 use super::worker::{Aborted, Worker};
@@ -35,13 +37,9 @@ impl<K: Kernel> Worker<'_, K> {
             #[inline(always)]
             || {
                 let Test { target, node_type, .. } = test;
-                if node.us.ceiling() < target {
-                    return Ok(Verdict::unopposed(node.us.ceiling(), node.us.may_finish));
+                if let Some(verdict) = node.verdict_by_hands(target) {
+                    return Ok(verdict);
                 }
-                if -node.them.ceiling() >= target {
-                    return Ok(Verdict::unopposed(-node.them.ceiling(), node.them.may_finish));
-                }
-
                 let (key, before) = (node.key(), self.visit()?);
                 let killer = match self.probe(node, key, &test) {
                     Ok(verdict) => return Ok(verdict),
@@ -132,13 +130,25 @@ impl<K: Kernel> Worker<'_, K> {
         if first == self.moves.len() {
             return self.blocked(node, test);
         }
+        let is_root = test.node_type == NodeType::Root;
+        let is_symmetric = (is_root || test.position.pieces_placed() <= symmetry::MOST_PIECES)
+            && node.is_symmetric();
+        if is_symmetric {
+            self.retain(first, symmetry::is_canonical);
+        }
+        let mut may_pass = node.us.pass_right == PassRight::Now && !node.contested().is_empty();
+        if is_root
+            && let Some(verdict) = self.probe_children(node, test, first)
+            && (verdict.value >= test.target || !may_pass)
+        {
+            return Ok(verdict);
+        }
         let follows = claim.is_some_and(|key| self.follow(key, first));
         if !follows {
             self.rate(node, test, first);
         }
 
         let mut failure = Failure { value: -Node::LIMIT, zone: RelevanceZone::NONE, killer: None };
-        let mut may_pass = node.us.pass_right == PassRight::Now && !node.contested().is_empty();
         let (mut index, mut deferrable) = (first, 0..0);
         let first_shared_out = first + test.moves_together();
         while index < self.moves.len() {
@@ -193,11 +203,26 @@ impl<K: Kernel> Worker<'_, K> {
             }
             failure.value = failure.value.max(value);
         }
-        Ok(Verdict {
-            value: failure.value,
-            best: None,
-            zone: failure.zone.within(node.contested()),
-        })
+        let zone = if is_symmetric { failure.zone.with_mirror_image() } else { failure.zone };
+        Ok(Verdict { value: failure.value, best: None, zone: zone.within(node.contested()) })
+    }
+
+    /// The verdict on the placements from `first` on, if what is known of their children decides
+    /// it.
+    fn probe_children(&self, node: &Node, test: &Test, first: usize) -> Option<Verdict> {
+        let (mut most, zone) = (Some(-Node::LIMIT), RelevanceZone::FRAGILE);
+        for &ScoredMove { placement, .. } in &self.moves[first..] {
+            let (child, gain) = (node.after(self.kernel, placement), node.gain(placement));
+            let target = gain + 1 - test.target;
+            let stored = || self.shared.tables.verdict(child.key(), child.contested(), target).ok();
+            match child.verdict_by_hands(target).or_else(stored).map(|reply| gain - reply.value) {
+                Some(value) if value >= test.target => {
+                    return Some(Verdict { value, best: Some(placement), zone });
+                }
+                value => most = most.zip(value).map(|(most, value)| most.max(value)),
+            }
+        }
+        most.map(|value| Verdict { value, best: None, zone })
     }
 
     /// Rates the node's moves from `index` on, and puts the best first.
@@ -252,13 +277,12 @@ impl<K: Kernel> Worker<'_, K> {
             return Ok(false);
         }
         failure.add(0, &reply);
-        let mut kept = rest;
-        for index in rest..self.moves.len() {
-            let candidate = self.moves[index];
-            self.moves[kept] = candidate;
-            kept += usize::from(!reply.also_refutes(self.kernel, &node.us, candidate.placement));
-        }
-        self.moves.truncate(kept);
+        let kernel = self.kernel;
+        self.retain(
+            rest,
+            #[inline(always)]
+            |placement| !reply.also_refutes(kernel, &node.us, placement),
+        );
         Ok(true)
     }
 }

@@ -10,7 +10,7 @@
 use std::ops::BitOr;
 
 use kado_rules::simd::Kernel;
-use kado_rules::{CellSet, Placement};
+use kado_rules::{CellSet, Placement, Symmetry};
 
 use super::side_state::SideState;
 
@@ -30,6 +30,11 @@ impl RelevanceZone {
     #[inline(always)]
     pub fn within(self, contested: CellSet) -> Self {
         if self == Self::FRAGILE { self } else { Self(self.0 & contested) }
+    }
+
+    /// The zone together with its mirror image in the diagonal through the start cells.
+    pub fn with_mirror_image(self) -> Self {
+        Self(self.0 | Symmetry::DIAGONAL.cells(self.0))
     }
 
     /// A bit for each of the `contested` cells, in order.

@@ -79,15 +79,15 @@ impl Watch {
         }
     }
 
-    /// `upper` is the search's, which leaves out a pass that ends the game. That pass is in the
-    /// lower bound, so the upper one stops there.
+    /// The search leaves out a pass that ends the game. That pass is in the lower bound, so the
+    /// upper one stops there.
     pub(super) fn cut_upper(&self, upper: i32) {
         let mut proof = lock(&self.0.proof);
         proof.upper = proof.upper.min(upper).max(proof.lower);
     }
 
-    pub(super) fn start_journal(&self, facts: Vec<Fact>) {
-        *lock(&self.0.journal) = facts;
+    pub(super) fn start_journal(&self) {
+        lock(&self.0.journal).clear();
         self.0.least_work.store(LEAST_WORK, Relaxed);
     }
 

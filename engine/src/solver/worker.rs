@@ -131,6 +131,18 @@ impl<'a, K: Kernel> Worker<'a, K> {
         found.inspect(|&at| untried[..=at].rotate_right(1)).is_some()
     }
 
+    /// Of the moves from `first` on, keeps those that are `wanted`.
+    #[inline(always)]
+    pub fn retain(&mut self, first: usize, wanted: impl Fn(Placement) -> bool) {
+        let mut kept = first;
+        for index in first..self.moves.len() {
+            let candidate = self.moves[index];
+            self.moves[kept] = candidate;
+            kept += usize::from(wanted(candidate.placement));
+        }
+        self.moves.truncate(kept);
+    }
+
     /// Appends the side's placements to `moves`, large pieces first, and returns where they begin.
     #[inline(always)]
     pub fn list(&mut self, state: &SideState) -> usize {
