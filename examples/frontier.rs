@@ -11,8 +11,6 @@ use clap::Parser;
 use kado_engine::Budget;
 use kado_engine::solver::{Goal, Solver};
 use kado_rules::{Position, Rules, record};
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 
 /// Time the solver on each position of a table, starting from empty tables
 #[derive(Parser)]
@@ -110,14 +108,32 @@ fn percentile(values: &mut [f64], percent: usize) -> f64 {
     values[(values.len() * percent).div_ceil(100) - 1]
 }
 
-fn cpu_seconds(who: UsageWho) -> anyhow::Result<f64> {
-    let usage = getrusage(who)?;
+#[derive(Clone, Copy)]
+enum Whose {
+    Own,
+    Children,
+}
+
+#[cfg(unix)]
+fn cpu_seconds(whose: Whose) -> anyhow::Result<f64> {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+
+    let usage = getrusage(match whose {
+        Whose::Own => UsageWho::RUSAGE_SELF,
+        Whose::Children => UsageWho::RUSAGE_CHILDREN,
+    })?;
     Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
+}
+
+#[cfg(not(unix))]
+fn cpu_seconds(_: Whose) -> anyhow::Result<f64> {
+    anyhow::bail!("CPU times are measured only on Unix")
 }
 
 fn solve(args: &Args, position: &Position, threads: usize) -> anyhow::Result<Timing> {
     let goal = if args.outcome { Goal::Outcome } else { Goal::Margin };
-    let (started, before) = (Instant::now(), cpu_seconds(UsageWho::RUSAGE_SELF)?);
+    let (started, before) = (Instant::now(), cpu_seconds(Whose::Own)?);
     let mut solver = Solver::new(args.hash, threads);
     let (mut cpu, mut nodes) = (0.0, 0);
     // On a busy machine the deadline comes before the CPU time is used, and the solve goes on.
@@ -128,7 +144,7 @@ fn solve(args: &Args, position: &Position, threads: usize) -> anyhow::Result<Tim
             goal,
             &Budget { deadline: Some(Instant::now() + left), ..Budget::default() },
         );
-        (cpu, nodes) = (cpu_seconds(UsageWho::RUSAGE_SELF)? - before, nodes + proof.nodes);
+        (cpu, nodes) = (cpu_seconds(Whose::Own)? - before, nodes + proof.nodes);
         let is_solved = proof.settles(goal);
         if is_solved || cpu >= args.limit.as_secs_f64() {
             let summary = format!("{:+4} to {:+4} {nodes:11} nodes", proof.lower, proof.upper);
@@ -140,7 +156,7 @@ fn solve(args: &Args, position: &Position, threads: usize) -> anyhow::Result<Tim
 /// What the peer printed, and its CPU time. If that is cut off, it understates the speed-up.
 fn run_peer(peer: &str, moves: &str, limit: Duration) -> anyhow::Result<(String, f64)> {
     let script = format!("ulimit -t {}; exec {peer} \"$0\"", limit.as_secs().max(1));
-    let before = cpu_seconds(UsageWho::RUSAGE_CHILDREN)?;
+    let before = cpu_seconds(Whose::Children)?;
     let output =
         Command::new("sh").args(["-c", &script, moves]).stderr(Stdio::inherit()).output()?;
     let answer = match output.status.code() {
@@ -148,5 +164,5 @@ fn run_peer(peer: &str, moves: &str, limit: Duration) -> anyhow::Result<(String,
         Some(status) => anyhow::bail!("the peer failed with status {status}"),
         None => "cut off".to_owned(),
     };
-    Ok((answer, cpu_seconds(UsageWho::RUSAGE_CHILDREN)? - before))
+    Ok((answer, cpu_seconds(Whose::Children)? - before))
 }

@@ -170,8 +170,66 @@ fn a_checkpoint_is_resumed_and_never_overwritten_in_error() {
 }
 
 #[test]
+fn passes_by_choice_change_the_margin_and_may_be_best() {
+    let table = include_str!("../engine/tests/solver/vectors/passes.tsv");
+    let row: Vec<&str> = table.lines().nth(1).unwrap().split('\t').collect();
+    let margin = |options| answer(solve(row[2], options))["margin"].to_string();
+    assert_eq!([margin("--rules icfpt"), margin("--rules icfpt --passes")], row[..2]);
+
+    let found = answer(solve("55u0 aaa0 77t4 0000", "--passes --outcome"));
+    assert_eq!((&found["outcome"], &found["best"]), (&json!("win"), &json!("0000")));
+}
+
+#[test]
+fn smaller_boards_are_counted_and_solved() {
+    // Every square of each of the 28 shapes can lie on the start cell, but the long bar overhangs
+    // from one end, in each of two directions.
+    assert_eq!(answer(kado("perft 1 --json --board 8 --pieces a-i"))["count"], 97);
+    for (board, margin) in [(5, 14), (6, 3)] {
+        let found = answer(kado(&format!("solve --json --board {board}")));
+        assert_eq!((&found["margin"], &found["board"]), (&json!(margin), &json!(board)));
+        let best = found["best"].as_str().unwrap();
+        assert_eq!(answer(solve(best, &format!("--board {board}")))["margin"], -margin);
+    }
+    let output = solve("33h0 67e0", "--board 8").output().unwrap();
+    assert!(complaint(&output).contains("move 2, 67e0: part of the piece is off"), "{output:?}");
+}
+
+#[test]
+fn merged_shards_give_the_whole_result_with_little_more_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |options: &str| {
+        kado(&format!("solve --json {options}")).current_dir(&folder).output().unwrap()
+    };
+    let shard = |i| report(&run(&format!("--board 6 --shard {i}/3 --checkpoint {i}")), 0);
+    assert_eq!([1, 2, 3].map(|i| shard(i)["margin"].as_i64()).into_iter().max(), Some(Some(3)));
+
+    let [whole, merged, partly] =
+        ["", "--merge 1 2 3", "--merge 2"].map(|it| report(&run(&format!("--board 6 {it}")), 0));
+    assert_eq!([&merged["margin"], &partly["margin"]], [&whole["margin"]; 2]);
+    assert!(merged["nodes"].as_u64().unwrap() < whole["nodes"].as_u64().unwrap() / 10);
+
+    for (options, cause) in
+        [("--board 5 --merge 1", "another position"), ("--board 6 --merge 4", "checkpoint 4")]
+    {
+        assert!(complaint(&run(options)).contains(cause), "{options}");
+    }
+}
+
+#[test]
 fn wrong_calls_and_illegal_moves_have_their_own_status() {
-    for words in ["solve", "perft", "perft two"] {
+    for words in [
+        "solve",
+        "perft",
+        "perft two",
+        "solve --board 15",
+        "solve game.txt --board 8",
+        "perft 1 --pieces i-a",
+        "perft 1 --pieces ,",
+        "solve --board 5 --passes --rules official",
+        "solve --board 5 --shard 1/2",
+        "solve --board 2 --shard 1/9 --checkpoint unused",
+    ] {
         assert_eq!(kado(words).output().unwrap().status.code(), Some(2), "{words}");
     }
     assert_eq!(solve("11a0", "").output().unwrap().status.code(), Some(1));

@@ -44,6 +44,16 @@ impl PositionArgs {
         self.position.as_deref()
     }
 
+    /// The value of `--moves`.
+    pub fn moves(&self) -> Option<&str> {
+        self.moves.as_deref()
+    }
+
+    /// The value of `--ply`.
+    pub const fn ply(&self) -> Option<usize> {
+        self.ply
+    }
+
     /// The value of `--rules`.
     pub const fn rules(&self) -> Option<Rules> {
         self.rules

@@ -1,4 +1,4 @@
-//! The file behind `--checkpoint`.
+//! The files behind `--checkpoint` and `--merge`.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -39,6 +39,15 @@ impl Checkpoint {
     pub fn save(&self) -> anyhow::Result<()> {
         self.destination.save(self.watch.checkpoint(&self.position))
     }
+}
+
+/// Hands `solver` what the file holds. Unlike a checkpoint of this run, it has to exist.
+pub fn merge(path: &Path, position: &Position, solver: &mut Solver) -> anyhow::Result<()> {
+    let mut merge = || {
+        fs::metadata(path)?;
+        anyhow::Ok(solver.merge(position, &read(path)?)?)
+    };
+    merge().with_context(|| format!("cannot merge the checkpoint {}", path.display()))
 }
 
 /// Nothing, if there is no file yet.

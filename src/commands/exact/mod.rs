@@ -1,10 +1,12 @@
 //! Exact answers: solving and counting.
 
 mod checkpoint;
+mod job;
 mod monitor;
 mod perft;
 mod solution;
 mod solve;
+mod variant;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {

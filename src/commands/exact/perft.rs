@@ -5,6 +5,7 @@ use std::time::Instant;
 use kado_engine::solver::unique_positions;
 use serde::Serialize;
 
+use super::variant::{self, GameReport, VariantArgs};
 use crate::common::output;
 use crate::common::position::PositionArgs;
 
@@ -15,13 +16,17 @@ use crate::common::position::PositionArgs;
 #[command(after_help = "Examples:
   kado perft 3
   kado perft 2 --moves \"66t3 9au0\"
-  kado perft 2 --unique")]
+  kado perft 2 --unique
+  kado perft 4 --board 8 --pieces a-i")]
 pub struct Args {
     /// How many moves to look ahead
     depth: u32,
 
     #[command(flatten)]
     position: PositionArgs,
+
+    #[command(flatten)]
+    variant: VariantArgs,
 
     /// Count positions instead, up to transposition and the diagonal mirror
     #[arg(long)]
@@ -37,27 +42,34 @@ struct Report {
     count: u64,
     depth: u32,
     unique: bool,
-    rules: &'static str,
+    #[serde(flatten)]
+    game: GameReport,
     seconds: f64,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let Args { depth, unique, .. } = *args;
-    let game = args.position.game()?;
-    let position = game.position();
+    let position = &args.variant.position(&args.position)?;
     let started = Instant::now();
     let count = if unique {
         unique_positions(position, depth)?
     } else {
         kado_rules::perft(position, depth)
     };
-    let (rules, seconds) = (position.rules().name(), started.elapsed().as_secs_f64());
+    let seconds = started.elapsed().as_secs_f64();
     if args.json {
-        return output::json(&Report { count, depth, unique, rules, seconds });
+        return output::json(&Report {
+            count,
+            depth,
+            unique,
+            game: GameReport::new(position),
+            seconds,
+        });
     }
     let noun = if unique { "position" } else { "sequence" };
     let plural = if count == 1 { "" } else { "s" };
     output::line(format_args!(
-        "{count} {noun}{plural} at depth {depth} ({rules} rules, {seconds:.3} s)"
+        "{count} {noun}{plural} at depth {depth} ({}, {seconds:.3} s)",
+        variant::describe(position)
     ))
 }

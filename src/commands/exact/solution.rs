@@ -5,13 +5,24 @@ use std::fmt;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use kado_engine::solver::{Goal, Proof};
-use kado_rules::{Move, Position};
+use kado_engine::solver::{Goal, Passing, Proof};
+use kado_rules::{Move, Position, Shard};
 use serde::Serialize;
 
-pub struct Solution {
+use super::variant::{self, GameReport};
+
+/// What is to be proven.
+#[derive(Clone, Copy)]
+pub struct Question {
     pub position: Position,
     pub goal: Goal,
+    pub passing: Passing,
+    /// The share of the first moves that the side to move has to choose from.
+    pub shard: Option<Shard>,
+}
+
+pub struct Solution {
+    pub question: Question,
     pub proof: Proof,
     /// As much of the best line as is proven.
     pub line: Vec<Move>,
@@ -31,7 +42,11 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<MoveReport>>,
     complete: bool,
-    rules: &'static str,
+    #[serde(flatten)]
+    game: GameReport,
+    passes: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<Shard>,
     nodes: u64,
     seconds: f64,
 }
@@ -56,10 +71,10 @@ struct Value {
 impl Solution {
     /// Whether everything that was asked for is proven.
     pub fn is_complete(&self) -> bool {
-        let end = self.line.iter().fold(self.position, |position, &mv| position.after(mv));
+        let end = self.line.iter().fold(self.question.position, |position, &mv| position.after(mv));
         let mut proofs = self.moves.iter().flatten().chain([&self.proof]);
-        proofs.all(|proof| proof.settles(self.goal))
-            && (self.goal == Goal::Outcome || end.is_finished())
+        proofs.all(|proof| proof.settles(self.question.goal))
+            && (self.question.goal == Goal::Outcome || end.is_finished())
     }
 
     pub fn report(&self) -> Report {
@@ -71,7 +86,9 @@ impl Solution {
             line: self.margin(&self.proof).map(|_| self.codes()),
             moves: self.moves.as_ref().map(|moves| moves.iter().map(report_move).collect()),
             complete: self.is_complete(),
-            rules: self.position.rules().name(),
+            game: GameReport::new(&self.question.position),
+            passes: self.question.passing == Passing::Either,
+            shard: self.question.shard,
             nodes: self.nodes,
             seconds: self.time.as_secs_f64(),
         }
@@ -82,7 +99,7 @@ impl Solution {
     }
 
     fn margin(&self, proof: &Proof) -> Option<i32> {
-        proof.margin().filter(|_| self.goal == Goal::Margin)
+        proof.margin().filter(|_| self.question.goal == Goal::Margin)
     }
 
     fn value(&self, proof: &Proof) -> Value {
@@ -96,7 +113,7 @@ impl Solution {
 
     /// The outcome, and what is known of the margin unless the outcome is all that was asked.
     fn verdict(&self, proof: &Proof) -> String {
-        match (self.value(proof).outcome, self.goal) {
+        match (self.value(proof).outcome, self.question.goal) {
             (Some(outcome), Goal::Outcome) => outcome.into(),
             (outcome, _) => format!("{}, margin {}", outcome.unwrap_or("unproven"), Bounds(proof)),
         }
@@ -105,15 +122,17 @@ impl Solution {
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (side, rules) = (self.position.to_move(), self.position.rules());
-        writeln!(
-            f,
-            "result  {}, for the {side} player ({rules} rules)",
-            self.verdict(&self.proof)
-        )?;
+        let Question { position, passing, shard, .. } = &self.question;
+        let (side, game) = (position.to_move(), variant::describe(position));
+        let passes = if *passing == Passing::Either { ", passes by choice" } else { "" };
+        let verdict = self.verdict(&self.proof);
+        writeln!(f, "result  {verdict}, for the {side} player ({game}{passes})")?;
+        if let Some(shard) = shard {
+            writeln!(f, "shard   {shard}: of its share of the first moves only")?;
+        }
         match self.proof.best {
             None => writeln!(f, "best    none: the game is over")?,
-            Some(best) if self.proof.settles(self.goal) => writeln!(f, "best    {best}")?,
+            Some(best) if self.proof.settles(self.question.goal) => writeln!(f, "best    {best}")?,
             Some(best) => writeln!(f, "so far  {best}, for at least {:+}", self.proof.lower)?,
         }
         if self.margin(&self.proof).is_some() && !self.line.is_empty() {

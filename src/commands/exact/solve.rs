@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
-use kado_engine::solver::{Goal, Proof, Solver};
+use kado_engine::solver::{Goal, Passing, Solver, distinct_placements};
 use kado_engine::{Budget, Stop};
-use kado_rules::Position;
+use kado_rules::Shard;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{self, Checkpoint};
+use super::job::Job;
 use super::monitor::{Monitor, Tally};
-use super::solution::Solution;
+use super::solution::Question;
+use super::variant::VariantArgs;
 use crate::common::position::PositionArgs;
 use crate::common::thinking::ThinkingArgs;
 use crate::common::{WrongCall, output};
@@ -24,12 +26,19 @@ use crate::common::{WrongCall, output};
     after_help = "Examples:
   kado solve game.blksgf --ply 20
   kado solve game.blksgf --ply 22 --all
-  kado solve game.blksgf --ply 14 --outcome --threads 8 --hash 4096 --checkpoint game.ckpt",
+  kado solve game.blksgf --ply 14 --outcome --threads 8 --hash 4096 --checkpoint game.ckpt
+  kado solve --board 8 --pieces a-i
+  kado solve --board 8 --shard 1/2 --checkpoint 1.ckpt
+  kado solve --board 8 --merge 1.ckpt 2.ckpt",
     mut_arg("move_time", |arg| arg.help("Give up after this long, such as 10s [default: never]"))
 )]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
+
+    #[command(flatten)]
+    variant: VariantArgs,
 
     /// Prove only win, draw or loss, which is several times faster
     #[arg(long)]
@@ -38,6 +47,18 @@ pub struct Args {
     /// Give the value of every move
     #[arg(long)]
     all: bool,
+
+    /// Let either side pass although it could place, as the contest's host does
+    #[arg(long)]
+    passes: bool,
+
+    /// Solve only one of N shares of the first moves, for --merge to put together
+    #[arg(long, value_name = "I/N", requires = "checkpoint", conflicts_with = "all")]
+    shard: Option<Shard>,
+
+    /// Start from the work in these checkpoints, which are only read
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    merge: Vec<PathBuf>,
 
     /// Keep the work done in this file, and go on from it if it exists
     #[arg(long, value_name = "FILE")]
@@ -51,15 +72,41 @@ pub struct Args {
     thinking: ThinkingArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
-    if !args.position.is_given() {
-        bail!(WrongCall("give a position to solve: a record, - or --moves".into()));
+impl Args {
+    fn question(&self) -> anyhow::Result<Question> {
+        if !self.position.is_given() && !self.variant.is_given() {
+            bail!(WrongCall("give a position to solve: a record, -, --moves or --board".into()));
+        }
+        let position = self.variant.position(&self.position)?;
+        let rules = position.rules();
+        if self.passes && !rules.allows_pass_by_choice() {
+            bail!(WrongCall(format!(
+                "--passes: the {rules} rules forbid a pass by choice; give --rules icfpt or gpcc"
+            )));
+        }
+        if let Some(shard) = self.shard {
+            let count = distinct_placements(&position).len();
+            if shard.count() > count as u64 {
+                bail!(WrongCall(format!(
+                    "--shard {shard}: the side to move has only {count} distinct placements"
+                )));
+            }
+        }
+        let goal = if self.outcome { Goal::Outcome } else { Goal::Margin };
+        let passing = if self.passes { Passing::Either } else { Passing::Forced };
+        Ok(Question { position, goal, passing, shard: self.shard })
     }
-    let position = *args.position.game()?.position();
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let question @ Question { position, .. } = args.question()?;
     let options = args.thinking.options()?;
     let mut solver = Solver::with_network(options.hash_mib, options.threads, &options.network);
     let open = |path| Checkpoint::open(path, &position, &mut solver);
     let checkpoint = args.checkpoint.as_deref().map(open).transpose()?;
+    for path in &args.merge {
+        checkpoint::merge(path, &position, &mut solver)?;
+    }
 
     let started = Instant::now();
     let time = [args.thinking.move_time, args.thinking.game_time].into_iter().flatten().min();
@@ -68,11 +115,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         nodes: args.thinking.nodes,
         stop: Stop::new(),
     };
-    let goal = if args.outcome { Goal::Outcome } else { Goal::Margin };
     let tally = Tally::default();
     let monitor =
         Monitor { watch: solver.watch(), tally: &tally, checkpoint: checkpoint.as_ref(), started };
-    let mut job = Job { solver, position, goal, budget: budget.clone(), tally: &tally };
+    let mut job = Job { solver, question, budget: budget.clone(), tally: &tally };
     let solution = monitor.attend(&budget.stop, move || job.solve(args.all, started))?;
 
     let saved = checkpoint.as_ref().map_or(Ok(()), Checkpoint::save);
@@ -86,50 +132,4 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let advice = if checkpoint.is_some() { "; the same command goes on from here" } else { "" };
     ensure!(solution.is_complete(), "{cause} before the proof was complete{advice}");
     Ok(())
-}
-
-/// The solves that one call needs, under one budget.
-struct Job<'a> {
-    solver: Solver,
-    position: Position,
-    goal: Goal,
-    /// What is left of it.
-    budget: Budget,
-    tally: &'a Tally,
-}
-
-impl Job<'_> {
-    fn solve(&mut self, all: bool, started: Instant) -> Solution {
-        let Self { position, goal, .. } = *self;
-        let proof = self.solver.solve(&position, goal, &self.budget);
-        self.charge(proof.nodes, "the best line".into());
-        let (line, nodes) = self.solver.best_line(&position, &proof, &self.budget);
-        self.charge(nodes, "the best line".into());
-        let moves = all.then(|| self.solve_each_move(&proof));
-        let (nodes, time) = (self.tally.nodes(), started.elapsed());
-        Solution { position, goal, proof, line, moves, nodes, time }
-    }
-
-    /// Best first. No move is better than the position, which `whole` is the proof of.
-    fn solve_each_move(&mut self, whole: &Proof) -> Vec<Proof> {
-        let moves = self.position.moves();
-        let mut proofs: Vec<Proof> = Vec::new();
-        for (number, &mv) in (1..).zip(&moves) {
-            self.charge(0, format!("{mv}, move {number} of {}", moves.len()));
-            let mut proof = self.solver.solve_move(&self.position, mv, self.goal, &self.budget);
-            self.charge(proof.nodes, "the moves".into());
-            proof.upper = proof.upper.min(whole.upper);
-            if proof.best == whole.best {
-                proof.lower = proof.lower.max(whole.lower);
-            }
-            proofs.push(proof);
-        }
-        proofs.sort_by_key(|proof| (proof.best != whole.best, -proof.lower, -proof.upper));
-        proofs
-    }
-
-    fn charge(&mut self, nodes: u64, next_task: String) {
-        self.budget.nodes = self.budget.nodes.map(|left| left.saturating_sub(nodes));
-        self.tally.advance(nodes, next_task);
-    }
 }
