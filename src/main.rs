@@ -10,7 +10,7 @@ use clap::Parser;
 use crate::commands::Cli;
 
 fn main() -> ExitCode {
-    let Err(error) = Cli::parse().run() else { return ExitCode::SUCCESS };
+    let Err(error) = Cli::parse_from(commands::arguments()).run() else { return ExitCode::SUCCESS };
     let wrong_call = error.is::<common::WrongCall>();
     common::logging::last_words(&format!("kado: {error:#}"));
     ExitCode::from(if wrong_call { 2 } else { 1 })

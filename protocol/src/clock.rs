@@ -4,6 +4,11 @@ use std::time::{Duration, Instant};
 
 use kado_rules::{Piece, time_reserve};
 
+/// No answer can meet a limit this short.
+const NO_TIME: Duration = Duration::from_millis(1);
+/// How long a player with no time left may take over the move that it finds at once.
+const LAST_CHANCE: Duration = Duration::from_millis(500);
+
 /// The time limits that a player is started with. The default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TimeControl {
@@ -48,6 +53,10 @@ impl Allowance {
     /// that keeps to its time is not cut short, and most of the reserve is left for the network.
     pub(crate) fn cutoff(&self) -> Option<Instant> {
         let limit = least(self.move_time, self.clock.map(|clock| clock.remaining))?;
+        if limit <= NO_TIME {
+            // A stopgap would be late too, and a controller that still asks will take the answer.
+            return Some(Instant::now() + LAST_CHANCE);
+        }
         let overhead = self.overhead.unwrap_or(time_reserve(limit));
         self.asked_at.checked_add(limit.saturating_sub(overhead / 4 * 3))
     }

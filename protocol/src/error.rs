@@ -21,6 +21,8 @@ pub enum Error {
     Output(#[source] io::Error),
     #[error("the connection closed before the end of {cut_off} of {games} games")]
     CutOff { cut_off: u64, games: u64 },
+    #[error("the setup command {command:?} failed: {cause}")]
+    Setup { command: String, cause: String },
     #[error(transparent)]
     Host(#[from] HostError),
 }

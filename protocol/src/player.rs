@@ -10,7 +10,8 @@ use crate::Allowance;
 ///
 /// If it panics, overruns its time or returns an illegal move, a legal one is sent in its place.
 pub trait Player: Send + 'static {
-    /// The move for the side to move: a pass if that side is blocked or the game is over.
+    /// The move for the side to move: a pass if that side is blocked or the game is over. Under
+    /// `icfpt` rules it may also pass by choice.
     fn choose(&mut self, position: &Position, allowance: &Allowance, task: &Task) -> Candidate;
 
     /// Up to `top` moves, best first.
@@ -32,6 +33,9 @@ pub trait Player: Send + 'static {
 
     /// Restarts its random choices from `seed`.
     fn set_seed(&mut self, _seed: u64) {}
+
+    /// Turns its opening book on or off. GTP calls it for each controller, and when asked to.
+    fn use_book(&mut self, _is_on: bool) {}
 }
 
 /// A move, and what a player thinks of it.

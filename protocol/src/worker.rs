@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{io, thread};
 
-use kado_rules::{Cell, Move, Position};
+use kado_rules::{Cell, Move, Position, Rules};
 use tokio::sync::oneshot;
 use tokio::time::{timeout, timeout_at};
 
@@ -76,6 +76,10 @@ impl Worker {
         drop(self.start(move |player, _| player.set_seed(seed)));
     }
 
+    pub fn use_book(&mut self, is_on: bool) {
+        drop(self.start(move |player, _| player.use_book(is_on)));
+    }
+
     pub fn ponder(&mut self, position: Position) {
         if !position.is_finished() {
             drop(self.start(move |player, task| player.ponder(&position, task)));
@@ -128,11 +132,12 @@ impl Drop for Worker {
     }
 }
 
-/// Whether `mv` is legal and no pass by choice, which some hosts punish.
+/// Whether `mv` is legal. A pass by choice counts only under `icfpt`: GPCC has ruled it a forfeit.
 fn is_playable(position: &Position, mv: Move) -> bool {
     match mv {
-        Move::Pass => !position.can_place(position.to_move()),
-        Move::Place(_) => position.check(mv).is_ok(),
+        Move::Pass if !position.can_place(position.to_move()) => true,
+        Move::Pass if position.rules() != Rules::Icfpt => false,
+        _ => position.check(mv).is_ok(),
     }
 }
 

@@ -32,22 +32,31 @@ fn hang() -> ! {
 
 /// The player's first two moves, which must be legal.
 fn two_moves(player: impl Player, move_time: Duration, ponder: bool) -> [Move; 2] {
+    two_moves_under(Rules::Gpcc, player, move_time, ponder)
+}
+
+fn two_moves_under(
+    rules: Rules,
+    player: impl Player,
+    move_time: Duration,
+    ponder: bool,
+) -> [Move; 2] {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string().parse().unwrap();
     let mut settings = Settings::default();
+    settings.rules = rules;
     (settings.time.move_time, settings.ponder) = (Some(move_time), ponder);
     let client =
         thread::spawn(move || gpcc::play(player, Endpoint::connect(address, PATIENCE), &settings));
 
     let (mut stream, _) = listener.accept().unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    let mut game = Game::new(Rules::Icfpt, Start::TopLeft);
+    let mut game = Game::new(rules, Start::TopLeft);
     let mut ask = |prompt: &str, game: &mut Game| {
         let mut answer = [0; 4];
         stream.write_all(prompt.as_bytes()).unwrap();
         stream.read_exact(&mut answer).unwrap();
         let mv = code(str::from_utf8(&answer).unwrap());
-        assert_ne!(mv, Move::Pass);
         game.play(mv).unwrap();
         mv
     };
@@ -66,6 +75,12 @@ fn a_panic_an_illegal_move_and_a_pass_by_choice_are_replaced() {
         let moves = two_moves(Scripted(script), 10 * PATIENCE, false);
         assert_eq!(moves.map(|mv| mv.placement().unwrap().piece().size()), [5, 5]);
     }
+}
+
+#[test]
+fn under_icfpt_a_pass_by_choice_is_sent_unless_it_would_open() {
+    let moves = two_moves_under(Rules::Icfpt, Scripted(|_| Move::Pass), 10 * PATIENCE, false);
+    assert_eq!(moves.map(|mv| mv == Move::Pass), [false, true]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use clap::{Parser, Subcommand};
 use kado_rules::simd::Simd;
 use tracing::level_filters::LevelFilter;
 
+pub use self::player::arguments;
 use crate::common::logging::LogArgs;
 use crate::common::thinking::{count, variable};
 use crate::common::{WrongCall, memory, signals};
@@ -25,8 +26,8 @@ pub struct Cli {
     #[command(flatten)]
     log: LogArgs,
     /// The memory for all threads and child processes [default: what the system allows]
-    #[arg(long, global = true, value_name = "MIB", env = variable("KADO_MEMORY"), value_parser = count(1 << 30), display_order = 901)]
-    memory: Option<usize>,
+    #[arg(long, global = true, value_name = "MIB", env = variable("KADO_MEMORY_LIMIT"), value_parser = count(1 << 30), display_order = 901)]
+    memory_limit: Option<usize>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -47,14 +48,15 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
-        memory::init(self.memory);
+        memory::init(self.memory_limit);
         // Any other process is ended by a signal that it does not catch.
         if std::process::id() == 1 {
             signals::watch()?;
         }
-        // A player's log names each move's stage; other commands have output of their own.
-        let plays = matches!(self.command, Command::Player(_));
-        let _log = self.log.init(if plays { LevelFilter::INFO } else { LevelFilter::WARN });
+        let _log = self.log.init(match &self.command {
+            Command::Player(command) => command.log_level(),
+            _ => LevelFilter::WARN,
+        });
         select_kernel()?;
         match self.command {
             Command::Player(command) => command.run(),
@@ -84,4 +86,25 @@ fn select_kernel() -> anyhow::Result<()> {
     };
     kernel.select();
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// clap lets a command's option hide a global one, and then panics if their types differ.
+    #[test]
+    fn no_option_hides_a_global_one() {
+        let cli = Cli::command();
+        let mut commands: Vec<_> = cli.get_subcommands().collect();
+        while let Some(command) = commands.pop() {
+            for option in command.get_arguments() {
+                let hides = cli.get_arguments().any(|global| global.get_id() == option.get_id());
+                assert!(!hides, "{} {}", command.get_name(), option.get_id());
+            }
+            commands.extend(command.get_subcommands());
+        }
+    }
 }

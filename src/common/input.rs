@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use kado_rules::record::{Fault, MAX_BYTES};
+use kado_rules::record::{self, Fault, MAX_BYTES};
 use serde::de::IgnoredAny;
 
 /// What messages call `path`.
@@ -30,6 +30,11 @@ pub fn bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
         Ok(bytes)
     };
     read().with_context(|| format!("cannot read {}", name_of(path)))
+}
+
+/// The [`bytes`] of a file as text, in whatever character set it was saved.
+pub fn text(path: &Path) -> anyhow::Result<String> {
+    Ok(record::decode(&bytes(path)?).context(name_of(path))?.into_owned())
 }
 
 /// The [`bytes`] of a record, or of the games in a result folder.

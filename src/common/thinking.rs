@@ -92,16 +92,21 @@ impl ThinkingArgs {
             level: self.level,
             ..Options::default()
         };
-        let book = self.book.as_deref();
-        match one_of(("book", book), ("no-book", self.no_book.then_some(())))? {
-            (Some(path), _) => options.book = Some(load("book", path, Book::from_bytes)?),
-            (_, Some(())) => options.book = None,
-            (None, None) => {}
+        if !self.uses_book()? {
+            options.book = None;
+        } else if let Some(path) = &self.book {
+            options.book = Some(load("book", path, Book::from_bytes)?);
         }
         if let Some(path) = &self.net {
             options.network = load("network", path, Network::from_bytes)?;
         }
         Ok(options)
+    }
+
+    /// Whether a book is used, once `--book` and `--no-book` are weighed against each other.
+    pub fn uses_book(&self) -> Result<bool, WrongCall> {
+        let no_book = self.no_book.then_some(());
+        Ok(one_of(("book", self.book.as_ref()), ("no-book", no_book))?.1.is_none())
     }
 
     /// The `KADO_HASH` with which so many child processes fit in memory, or `None` if they do as

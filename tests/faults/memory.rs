@@ -12,7 +12,7 @@ fn what_cannot_fit_is_refused_at_the_start() {
         "web --listen 0 --searches 8 --hash 200",
         "solve game.txt --hash 2000",
     ] {
-        let (status, _, log) = sh(&folder, &format!("kado {call} --memory 1024"));
+        let (status, _, log) = sh(&folder, &format!("kado {call} --memory-limit 1024"));
         assert!(status == Some(2) && log.contains("does not fit in the 1024 MiB"), "{call}: {log}");
     }
 }

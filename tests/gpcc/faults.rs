@@ -47,6 +47,23 @@ fn the_end_of_input_gets_an_answer_at_once() {
 }
 
 #[test]
+fn the_input_may_end_after_any_byte() {
+    // The opponent opens, and then only passes, until well after the end of the game.
+    let passes = |prompt: &str| prompt.repeat(22) + "9";
+    for (dialect, script) in [
+        (2014, format!("0254aau0{}", passes("40000"))),
+        (2013, format!("02A455a00000{}", passes("30000"))),
+    ] {
+        for end in 0..=script.len() {
+            let mut call =
+                command(&format!("gpcc --level 1 --hash 1 --no-book --dialect {dialect}"));
+            let (status, _, log) = run(&mut call, &script[..end]);
+            assert_eq!(status, Some(0), "{}: {log}", &script[..end]);
+        }
+    }
+}
+
+#[test]
 fn a_nine_ends_the_search() {
     let mut kado = Kado::start(&format!("gpcc {ENDLESS} --games 1 -v"));
     let mut client = kado.stdio();

@@ -44,7 +44,7 @@ impl Host {
         Start::BOTH.into_iter().flat_map(seats)
     }
 
-    /// Panics at any answer that the contest host would punish, and at a pass by choice.
+    /// Panics at any answer that the contest host would punish.
     pub fn play(self, client: &mut Peer) -> Played {
         assert_eq!(self.ask(client, "0", 3), "1KD");
         let mut rng = ChaCha8Rng::seed_from_u64(5);
@@ -60,7 +60,6 @@ impl Host {
                 times.push(began.elapsed());
                 let mv: Move = code.parse().unwrap();
                 assert_eq!(code, mv.to_string(), "not lower case with the lowest orientation");
-                assert_eq!(mv == Move::Pass, !game.position().can_place(side), "{moves:?}");
                 mv
             } else {
                 game.position().moves().choose(&mut rng).copied().unwrap_or(Move::Pass)

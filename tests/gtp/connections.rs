@@ -16,6 +16,16 @@ fn commands_are_finished_in_full_after_the_input_closes() {
 }
 
 #[test]
+fn the_input_may_end_after_any_byte() {
+    let script = "1 play b e10\r\ngenmove w # hm\nloadsgf \"a\" 1\nquit\n";
+    for end in 0..=script.len() {
+        let (status, output, _) = run(&mut command(&format!("gtp {QUICK}")), &script[..end]);
+        let answered = output.matches("\n\n").count();
+        assert_eq!((status, answered), (Some(0), script[..end].lines().count()), "{output}");
+    }
+}
+
+#[test]
 fn nothing_after_quit_is_answered() {
     let (status, output, _) = run(&mut command("gtp"), "quit\nname\n");
     assert_eq!((status, output.as_str()), (Some(0), "= \n\n"));

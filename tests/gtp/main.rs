@@ -2,6 +2,7 @@
 
 mod commands;
 mod connections;
+mod pentobi;
 #[path = "../gpcc/process.rs"]
 mod process;
 

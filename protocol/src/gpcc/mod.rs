@@ -19,10 +19,12 @@ mod answer;
 mod client;
 mod dialect;
 mod message;
+mod played;
 mod session;
 
 pub use answer::{AnswerError, AnswerReader, BadTeam, Code, Team};
 pub use client::HostError;
 pub use dialect::{Dialect, UnknownDialect};
 pub use message::{Message, MessageError, MessageReader};
-pub use session::{Settings, play};
+pub use played::PlayedGame;
+pub use session::{Settings, play, play_and_report};

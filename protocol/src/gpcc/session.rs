@@ -7,6 +7,7 @@ use std::time::Instant;
 use kado_rules::{Move, Rules, Side};
 
 use super::client::{Client, Step};
+use super::played::{PlayedGame, Turns};
 use super::{Dialect, HostError, Team};
 use crate::clock::{Timekeeper, Timer};
 use crate::transport::{Arrival, Dialer, Link, Lobby, Route, block_on};
@@ -47,45 +48,64 @@ impl Default for Settings {
 /// Plays by the match protocol until the games are over, or standard input closes. It blocks, and
 /// must not be called from asynchronous code.
 pub fn play(player: impl Player, endpoint: Endpoint, settings: &Settings) -> Result<(), Error> {
-    let worker = &mut Worker::spawn(player).map_err(Error::Start)?;
+    play_and_report(player, endpoint, settings, |_| {})
+}
+
+/// Like [`play`], and gives `report` the game after each of the player's moves, and at its end.
+pub fn play_and_report(
+    player: impl Player,
+    endpoint: Endpoint,
+    settings: &Settings,
+    mut report: impl FnMut(PlayedGame),
+) -> Result<(), Error> {
+    let worker = Worker::spawn(player).map_err(Error::Start)?;
+    let seat = &mut Seat { worker, settings, report: &mut report };
     block_on(async {
         match endpoint.0 {
-            Route::Stdio(link) => on_stdio(link, worker, settings).await,
-            Route::Connect(dialer) => as_client(&dialer, worker, settings).await,
+            Route::Stdio(link) => on_stdio(link, seat).await,
+            Route::Connect(dialer) => as_client(&dialer, seat).await,
             Route::Listen { address, idle_time } => {
-                as_server(Lobby::open(address, idle_time).await?, worker, settings).await;
+                as_server(Lobby::open(address, idle_time).await?, seat).await;
                 Ok(())
             }
         }
     })
 }
 
-async fn on_stdio(link: Link, worker: &mut Worker, settings: &Settings) -> Result<(), Error> {
-    let mut session = Session::new(link, worker, settings);
-    for _ in 0..settings.games.map_or(u64::MAX, NonZeroU64::get) {
+/// What lasts from one connection to the next.
+struct Seat<'a> {
+    worker: Worker,
+    settings: &'a Settings,
+    report: &'a mut dyn FnMut(PlayedGame),
+}
+
+async fn on_stdio(link: Link, seat: &mut Seat<'_>) -> Result<(), Error> {
+    let games = seat.settings.games.map_or(u64::MAX, NonZeroU64::get);
+    let mut session = Session::new(link, seat);
+    for _ in 0..games {
         match session.game().await? {
             Ending::Over => {}
-            Ending::CutOff | Ending::NoGame => break,
+            Ending::OverAndClosed | Ending::CutOff | Ending::NoGame => break,
             Ending::Unwritable(error) => return Err(Error::Output(error)),
         }
     }
     Ok(())
 }
 
-async fn as_client(dialer: &Dialer, worker: &mut Worker, settings: &Settings) -> Result<(), Error> {
-    let (games, mut cut_off) = (settings.games.map_or(1, NonZeroU64::get), 0);
+async fn as_client(dialer: &Dialer, seat: &mut Seat<'_>) -> Result<(), Error> {
+    let (games, mut cut_off) = (seat.settings.games.map_or(1, NonZeroU64::get), 0);
     for _ in 0..games {
-        let ending = Session::new(dialer.dial().await?, worker, settings).game().await?;
+        let ending = Session::new(dialer.dial().await?, seat).game().await?;
         cut_off += u64::from(matches!(ending, Ending::CutOff | Ending::Unwritable(_)));
     }
     if cut_off == 0 { Ok(()) } else { Err(Error::CutOff { cut_off, games }) }
 }
 
-async fn as_server(mut lobby: Lobby, worker: &mut Worker, settings: &Settings) {
+async fn as_server(mut lobby: Lobby, seat: &mut Seat<'_>) {
     let mut played = 0;
-    while settings.games.is_none_or(|games| played < games.get()) {
-        match Session::new(lobby.next_client().await, worker, settings).game().await {
-            Ok(Ending::Over) => played += 1,
+    while seat.settings.games.is_none_or(|games| played < games.get()) {
+        match Session::new(lobby.next_client().await, seat).game().await {
+            Ok(Ending::Over | Ending::OverAndClosed) => played += 1,
             Ok(Ending::NoGame) => {}
             Ok(Ending::CutOff) => tracing::warn!("the host left before the end of the game"),
             Ok(Ending::Unwritable(error)) => tracing::warn!("cannot answer the host: {error}"),
@@ -95,8 +115,10 @@ async fn as_server(mut lobby: Lobby, worker: &mut Worker, settings: &Settings) {
 }
 
 enum Ending {
-    /// The host sent `9`, or closed once the game was finished.
+    /// The host sent `9`.
     Over,
+    /// The host closed once the game was finished.
+    OverAndClosed,
     /// The host closed in the middle of a game.
     CutOff,
     /// The host closed between games.
@@ -104,46 +126,51 @@ enum Ending {
     Unwritable(io::Error),
 }
 
-struct Session<'a> {
+struct Session<'a, 'b> {
     link: Link,
     client: Client,
-    worker: &'a mut Worker,
-    settings: &'a Settings,
+    seat: &'a mut Seat<'b>,
     /// When the latest bytes came, or if they came early, when the move before them was sent.
     asked_at: Instant,
+    answered_at: Instant,
+    turns: Turns,
 }
 
-impl<'a> Session<'a> {
-    fn new(link: Link, worker: &'a mut Worker, settings: &'a Settings) -> Self {
-        let client = Client::new(settings.dialect, settings.rules);
+impl<'a, 'b> Session<'a, 'b> {
+    fn new(link: Link, seat: &'a mut Seat<'b>) -> Self {
+        let client = Client::new(seat.settings.dialect, seat.settings.rules);
         let asked_at = link.opened_at();
-        Self { link, client, worker, settings, asked_at }
+        Self { link, client, seat, asked_at, answered_at: asked_at, turns: Turns::default() }
     }
 
     /// Plays one game, and leaves the player ready for the next.
     async fn game(&mut self) -> Result<Ending, HostError> {
+        self.turns = Turns::default();
         let ending = self.converse().await;
-        drop(self.worker.new_game());
-        if matches!(ending, Ok(Ending::Over)) {
+        drop(self.seat.worker.new_game());
+        let is_over = matches!(ending, Ok(Ending::Over | Ending::OverAndClosed));
+        if is_over {
+            self.client.add_closing_pass();
             self.log_game();
-            // The other dialect's longest message can look like an end with something after it.
-            if !self.link.is_stdio() {
-                self.client.step()?;
-            }
+        }
+        self.report(true);
+        // The other dialect's longest message can look like an end with something after it.
+        if is_over && !self.link.is_stdio() {
+            self.client.step()?;
         }
         ending
     }
 
     async fn converse(&mut self) -> Result<Ending, HostError> {
-        let mut time = Timekeeper::new(self.settings.time, Timer::default());
+        let mut time = Timekeeper::new(self.seat.settings.time, Timer::default());
         loop {
             let answered = match self.client.step()? {
                 Some(Step::End) => return Ok(Ending::Over),
-                Some(Step::Greet) => self.send(format!("1{}", self.settings.team)).await,
+                Some(Step::Greet) => self.send(format!("1{}", self.seat.settings.team)).await,
                 Some(Step::Move) => self.make_move(&mut time).await,
                 None => {
                     let Some(Arrival { bytes, at }) = self.link.read().await else {
-                        return self.client.close().map(|()| self.ending_on_close());
+                        return Ok(self.ending_on_close());
                     };
                     tracing::debug!("received {:?}", crate::excerpt(&bytes));
                     self.asked_at = self.asked_at.max(at);
@@ -151,17 +178,20 @@ impl<'a> Session<'a> {
                     continue;
                 }
             };
-            if let Err(error) = answered {
-                return Ok(Ending::Unwritable(error));
+            match answered {
+                Ok(()) => {}
+                Err(_) if self.client.position().is_finished() => return Ok(Ending::OverAndClosed),
+                Err(error) => return Ok(Ending::Unwritable(error)),
             }
         }
     }
 
-    fn ending_on_close(&self) -> Ending {
+    fn ending_on_close(&mut self) -> Ending {
+        let cut_short = self.client.close().inspect_err(|error| tracing::warn!("{error}")).is_err();
         match (self.client.is_in_game(), self.client.position().is_finished()) {
-            (false, _) => Ending::NoGame,
-            (true, false) => Ending::CutOff,
-            (true, true) => Ending::Over,
+            (true, true) => Ending::OverAndClosed,
+            (false, _) if !cut_short => Ending::NoGame,
+            _ => Ending::CutOff,
         }
     }
 
@@ -173,15 +203,28 @@ impl<'a> Session<'a> {
             next = next.or(bytes.trim_ascii_start().first().copied());
             next == Some(b'9')
         });
-        let mv = self.worker.choose(position, time.allowance(self.asked_at), hurry).await.mv;
-        self.send(mv.to_string()).await?;
-        time.charge(self.asked_at.elapsed());
-        self.asked_at = Instant::now();
-        self.client.played(mv);
-        if self.settings.ponder {
-            self.worker.ponder(*self.client.position());
+        let mv = self.seat.worker.choose(position, time.allowance(self.asked_at), hurry).await.mv;
+        let sent = self.send(mv.to_string()).await;
+        let spent = self.asked_at.elapsed();
+        time.charge(spent);
+        // A host asks for closing passes too, which are no moves of the game.
+        if !position.is_finished() {
+            self.turns.add(position.to_move(), self.asked_at - self.answered_at, spent);
         }
-        Ok(())
+        self.answered_at = Instant::now();
+        self.asked_at = self.answered_at;
+        self.client.played(mv);
+        if self.seat.settings.ponder {
+            self.seat.worker.ponder(*self.client.position());
+        }
+        self.report(false);
+        sent
+    }
+
+    fn report(&mut self, has_ended: bool) {
+        if let Some(played) = self.turns.played(self.client.game(), has_ended) {
+            (self.seat.report)(played);
+        }
     }
 
     async fn send(&mut self, mut answer: String) -> io::Result<()> {
@@ -197,7 +240,7 @@ impl<'a> Session<'a> {
         let [first, second] = Side::BOTH.map(|side| self.client.position().score(side));
         tracing::info!(
             "game over under {} rules, at {first} to {second} as far as the host told: {}",
-            self.settings.rules,
+            self.seat.settings.rules,
             moves.join(" ")
         );
     }

@@ -1,12 +1,24 @@
 //! The game as GTP sees it: either side may move at any time, and every move can be undone.
 
-use kado_rules::{Game, IllegalMove, Move, Position, Rules, Side, Start};
+use kado_rules::record::Record;
+use kado_rules::{Game, IllegalMove, Move, Position, Rules, Side, Start, Symmetry};
 
 #[derive(Clone, Debug)]
 pub(super) struct Board {
     position: Position,
-    /// The position before each move.
-    earlier: Vec<Position>,
+    steps: Vec<Step>,
+    /// What was loaded, less what has been undone. It has the setup, the names and the comments.
+    loaded: Record,
+}
+
+/// A move that can be undone.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    before: Position,
+    side: Side,
+    mv: Move,
+    /// Its place in the loaded record, if it comes from there.
+    loaded_ply: Option<usize>,
 }
 
 /// No game has this many moves. Only endless passes reach it, and those are not kept.
@@ -14,18 +26,20 @@ const MAX_HISTORY: usize = 1000;
 
 impl Board {
     pub fn new(rules: Rules) -> Self {
-        Self { position: Position::new(rules, Start::TopLeft), earlier: Vec::new() }
+        Self::of_record(Record::new(Game::new(rules, Start::TopLeft)))
     }
 
-    /// The board of a record, before the placement with the given number or else at its end. As in
-    /// Pentobi, passes are not counted, and not undone.
-    pub fn of_record(game: &Game, before_move: Option<usize>) -> Self {
-        let placements = game.history().filter(|&(_, mv)| mv != Move::Pass);
-        let mut earlier: Vec<Position> = placements.map(|(position, _)| position).collect();
-        let played = before_move.map_or(earlier.len(), |number| number.saturating_sub(1));
-        let position = earlier.get(played).copied().unwrap_or(*game.position());
-        earlier.truncate(played);
-        Self { position, earlier }
+    /// The board at the end of a record. As in Pentobi, its passes are not undone.
+    pub fn of_record(loaded: Record) -> Self {
+        let game = loaded.game_from_top_left();
+        let placements = game.history().enumerate().filter(|&(_, (_, mv))| mv != Move::Pass);
+        let steps = placements.map(|(ply, (before, mv))| Step {
+            before,
+            side: before.to_move(),
+            mv,
+            loaded_ply: Some(ply),
+        });
+        Self { position: *game.position(), steps: steps.collect(), loaded }
     }
 
     pub const fn position(&self) -> &Position {
@@ -35,17 +49,18 @@ impl Board {
     /// The position with `side` to move, or by default the side whose turn it is, a blocked one
     /// being skipped.
     pub fn turn(&self, side: Option<Side>) -> Position {
-        let next = self.position.to_move();
-        let skipped = !self.position.can_place(next) && self.position.can_place(!next);
-        let side = side.unwrap_or(if skipped { !next } else { next });
-        // `with_to_move` resets the count of passes, which would revive a game that two have ended.
-        if side == next {
-            self.position
-        } else if self.position.passes() == 2 {
-            self.position.after(Move::Pass)
-        } else {
-            self.position.with_to_move(side)
+        let (position, next) = (self.position, self.position.to_move());
+        let skipped = !position.can_place(next) && position.can_place(!next);
+        if side.unwrap_or(if skipped { !next } else { next }) == next {
+            return position;
         }
+        // Controllers do not relay a pass. Where the answer may be a pass that ends the game, a
+        // skipped turn must count as one. Nor may a game that two have ended come back to life.
+        let counts = match position.passes() {
+            0 => position.rules().allows_pass_by_choice() && position.check(Move::Pass).is_ok(),
+            passes => passes == 2,
+        };
+        if counts { position.after(Move::Pass) } else { position.with_to_move(!next) }
     }
 
     /// Plays `mv` for `side`. A pass is welcome once the game is over.
@@ -54,8 +69,9 @@ impl Board {
         if mv != Move::Pass || !turn.is_finished() {
             turn.check(mv)?;
         }
-        if mv != Move::Pass || self.earlier.len() < MAX_HISTORY {
-            self.earlier.push(self.position);
+        if mv != Move::Pass || self.steps.len() < MAX_HISTORY {
+            let (before, side) = (self.position, turn.to_move());
+            self.steps.push(Step { before, side, mv, loaded_ply: None });
         }
         self.position = turn.after(mv);
         Ok(())
@@ -63,13 +79,38 @@ impl Board {
 
     /// Takes back the last move, and says whether there was one.
     pub fn undo(&mut self) -> bool {
-        self.earlier.pop().map(|earlier| self.position = earlier).is_some()
+        let Some(step) = self.steps.pop() else { return false };
+        self.position = step.before;
+        step.loaded_ply.inspect(|&ply| self.loaded.truncate(ply));
+        true
     }
 
     pub fn set_rules(&mut self, rules: Rules) {
-        for position in self.earlier.iter_mut().chain([&mut self.position]) {
+        let earlier = self.steps.iter_mut().map(|step| &mut step.before);
+        for position in earlier.chain([&mut self.position]) {
             *position = position.with_rules(rules);
         }
+    }
+
+    /// The game so far. It fails only if a change of rules has made one of its moves illegal.
+    pub fn record(&self) -> Result<Record, IllegalMove> {
+        let (mut record, initial) = (self.loaded.clone(), self.loaded.game.initial());
+        record.names_rules = true;
+        record.game = Game::from_position(initial.with_rules(self.position.rules()));
+        self.loaded.game.moves().iter().try_for_each(|&mv| record.game.replay(mv))?;
+        let turn = match initial.start(Side::First) {
+            Start::TopLeft => Symmetry::IDENTITY,
+            Start::BottomRight => Symmetry::HALF_TURN,
+        };
+        let mut played = self.steps.iter().filter(|step| step.loaded_ply.is_none());
+        while let Some(step) = played.next() {
+            record.clear_result();
+            // A pass that more moves follow is implied by their colours.
+            if step.mv != Move::Pass || played.clone().all(|step| step.mv == Move::Pass) {
+                record.game.play_as(step.side, turn.apply(step.mv))?;
+            }
+        }
+        Ok(record)
     }
 }
 
@@ -110,5 +151,14 @@ mod tests {
             assert!(turn.is_finished() && turn.to_move() == side);
         }
         assert_eq!(play(&mut board, Side::First, "76a0"), Err(IllegalMove::GameOver));
+    }
+
+    #[test]
+    fn a_pass_that_is_not_relayed_still_counts() {
+        let mut board = opened(Rules::Icfpt);
+        assert_eq!(board.turn(Some(Side::First)).passes(), 1);
+        play(&mut board, Side::First, "0000").unwrap();
+        assert!(board.position().is_finished());
+        assert!(board.record().unwrap().game.position().is_finished());
     }
 }

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use crate::MAX_LINE;
 
+const FILE_COMMANDS: [&str; 3] = ["loadsgf", "savesgf", "selfplay"];
+
 /// One command, cleaned as GTP prescribes: no control characters and no comment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Line {
@@ -17,13 +19,28 @@ impl Line {
     /// `None` for a line that is not answered: a blank one, or a comment.
     fn clean(bytes: &[u8]) -> Option<Self> {
         let raw = String::from_utf8_lossy(bytes);
-        let kept = raw.chars().take_while(|&c| c != '#').map(|c| if c == '\t' { ' ' } else { c });
-        let kept: String = kept.filter(|&c| !c.is_control() && c != '\u{feff}').collect();
+        let kept = raw.chars().map(|c| if c == '\t' { ' ' } else { c });
+        let mut kept: String = kept.filter(|&c| !c.is_control() && c != '\u{feff}').collect();
+        kept.truncate(comment_start(&kept));
         let text = kept.trim();
         let first = text.split(' ').next().filter(|word| !word.is_empty())?;
         let id = if first.bytes().all(|byte| byte.is_ascii_digit()) { first } else { "" };
         Some(Self { id: id.to_owned(), text: Some(text[id.len()..].trim_start().to_owned()) })
     }
+}
+
+/// GTP begins a comment at any `#`, and Pentobi only at the start of a line. So one that stands
+/// within a file's name, or between quotes around it, is kept.
+fn comment_start(line: &str) -> usize {
+    let names_file = line.split_whitespace().take(2).any(|word| FILE_COMMANDS.contains(&word));
+    let (mut is_quoted, mut previous) = (false, ' ');
+    let start = line.find(|c| {
+        is_quoted ^= c == '"';
+        let is_in_name = names_file && (is_quoted || previous != ' ');
+        previous = c;
+        c == '#' && !is_in_name
+    });
+    start.unwrap_or(line.len())
 }
 
 /// Reads lines however their bytes are split or joined, in bounded memory.
@@ -36,6 +53,14 @@ pub(super) struct LineReader {
 }
 
 impl LineReader {
+    /// A reader that holds all of `script`.
+    pub fn of(script: &str) -> Self {
+        let mut lines = Self::default();
+        lines.push(script.as_bytes());
+        lines.end_line();
+        lines
+    }
+
     pub fn push(&mut self, bytes: &[u8]) {
         for part in bytes.split_inclusive(|&byte| byte == b'\n') {
             let text = part.strip_suffix(b"\n");
@@ -88,6 +113,12 @@ mod tests {
         for chunk in 1..=bytes.len() {
             assert_eq!(lines(bytes, chunk), ["|name", "12|play b a1", "|name", "7|", "|quit"]);
         }
+    }
+
+    #[test]
+    fn only_a_files_name_may_hold_a_hash_sign() {
+        let bytes = b"name#1\nloadsgf a#1 # why\n2 savesgf \"a #2\"\n# loadsgf x";
+        assert_eq!(lines(bytes, 9), ["|name", "|loadsgf a#1", "2|savesgf \"a #2\""]);
     }
 
     #[test]

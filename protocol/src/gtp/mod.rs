@@ -15,15 +15,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arguments;
 mod board;
 mod command;
+mod files;
 mod line;
-mod load;
+mod parameters;
+mod play;
 mod report;
 mod request;
 mod response;
 mod session;
 
 pub use command::{Command, GeneratedMove};
+pub use play::{Settings, play, run_scripts};
 pub use response::{Response, ResponseError, ResponseReader};
-pub use session::{Settings, play};

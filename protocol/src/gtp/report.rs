@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use kado_rules::{Cell, Move, Piece, Placement, Position, Side};
+use kado_rules::{Cell, Move, Piece, Placement, Position, Side, Symmetry};
 
 use super::GeneratedMove;
 use super::command::colour;
@@ -13,6 +13,9 @@ const PIECE_NAMES: [&str; Piece::COUNT] = [
     "1", "2", "I3", "V3", "I4", "L4", "T4", "O", "Z4", "I5", "L5", "N", "P", "U", "Y", "T5", "V5",
     "W", "Z5", "F", "X",
 ];
+
+/// The pieces in the order of their numbers in Pentobi.
+const PIECE_ORDER: &str = "qkslrutjpomnfegihdcba";
 
 /// The lead, in squares, that [`value`] calls three chances in four, roughly.
 const VALUE_SCALE: f32 = 4.0;
@@ -41,7 +44,7 @@ pub(super) fn all_legal(position: &Position) -> String {
 }
 
 /// The board with Pentobi's marks: `X` for `b`, `O` for `w`, and `+` for a free start cell.
-pub(super) fn board(position: &Position) -> String {
+pub(super) fn board(position: &Position, in_colour: bool) -> String {
     let sign = |side| if side == Side::First { 'X' } else { 'O' };
     let mark = |cell: Cell| {
         let owner = Side::BOTH.into_iter().find(|&side| position.squares(side).contains(cell));
@@ -50,8 +53,12 @@ pub(super) fn board(position: &Position) -> String {
     };
     let row = |y| {
         let marks = (1..=Cell::SPAN).filter_map(|x| Cell::new(x, y)).flat_map(|c| [mark(c), ' ']);
+        let mut marks: String = marks.collect();
+        if in_colour {
+            marks = marks.replace('X', "\x1b[1;34mX\x1b[0m").replace('O', "\x1b[1;32mO\x1b[0m");
+        }
         let number = Cell::SPAN + 1 - y;
-        format!("{number:2} {}{number}", marks.collect::<String>())
+        format!("{number:2} {marks}{number}")
     };
     let hand = |side| {
         let names = position.hand(side).iter().flat_map(|piece| [" ", PIECE_NAMES[piece.index()]]);
@@ -66,6 +73,20 @@ pub(super) fn board(position: &Position) -> String {
     let columns = "   A B C D E F G H I J K L M N";
     let (rows, hands) = (lines((1..=Cell::SPAN).map(row)), lines(Side::BOTH.map(hand)));
     format!("\n{columns}\n{rows}\n{columns}\n{hands}\n{} rules, {state}", position.rules())
+}
+
+/// Pentobi's facts about a placement. Its number is Kado's own, from 1.
+pub(super) fn move_info(placement: Placement) -> String {
+    let number = Placement::all().take_while(|&other| other != placement).count() + 1;
+    let (piece, image) = (placement.piece(), Symmetry::HALF_TURN.placement(placement));
+    format!(
+        "\nID:     {number}\nPiece:  {} ({})\nPoints: {}\nBrkSym: {}\nSymMv:  {}",
+        PIECE_ORDER.find(piece.letter()).unwrap_or_default(),
+        PIECE_NAMES[piece.index()],
+        placement.cell_list().replace(',', " "),
+        u8::from(!(placement.cells() & image.cells()).is_empty()),
+        image.cell_list()
+    )
 }
 
 /// A margin on Pentobi's scale, from 0 for a loss to 1 for a win.

@@ -4,13 +4,18 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use kado_rules::{Cell, Move, NotationError, Placement, Rules, Side, UnknownRules};
+use kado_rules::{Cell, Move, Placement, Rules, Side};
 
+use super::arguments::{Arguments, RequestError};
+use super::parameters::Group;
 use crate::clock::{Period, Timer};
 use crate::excerpt;
 
 /// How many moves `kado-analyze` gives unless it is told.
 const DEFAULT_TOP: usize = 5;
+/// The units of time, by how many make a second.
+const SECONDS: u32 = 1;
+const MILLISECONDS: u32 = 1000;
 
 /// A command with its arguments. Where a side is optional, it is the one whose turn it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +46,18 @@ pub(super) enum Request {
         path: PathBuf,
         before_move: Option<usize>,
     },
+    SaveSgf(PathBuf),
+    SelfPlay {
+        games: usize,
+        path: PathBuf,
+    },
+    MoveInfo(Placement),
+    ListParameters(Group),
+    SetParameter {
+        group: Group,
+        name: String,
+        value: f32,
+    },
     Cputime,
     SetRandomSeed(u64),
     GetValue,
@@ -52,31 +69,10 @@ pub(super) enum Request {
     },
 }
 
-/// Why a line is not a request.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum RequestError {
-    #[error("unknown command")]
-    Unknown,
-    #[error("syntax error: {0} is missing")]
-    Missing(&'static str),
-    #[error("syntax error: {text:?} is not {wanted}")]
-    Wrong { text: String, wanted: &'static str },
-    #[error("syntax error: {0:?} is one argument too many")]
-    Extra(String),
-    #[error("invalid move: {0}")]
-    Move(#[from] NotationError),
-    #[error("unacceptable size")]
-    Size,
-    #[error("unsupported game {0:?}: only Blokus Duo is played")]
-    Game(String),
-    #[error(transparent)]
-    Rules(#[from] UnknownRules),
-}
-
 type Reader = fn(&mut Arguments) -> Result<Request, RequestError>;
 
 /// Every command, and how to read its arguments.
-const COMMANDS: [(&str, Reader); 30] = [
+const COMMANDS: [(&str, Reader); 35] = [
     ("all_legal", |args| Ok(Request::AllLegal(args.side()?))),
     ("boardsize", boardsize),
     ("clear_board", |_| Ok(Request::ClearBoard)),
@@ -93,13 +89,18 @@ const COMMANDS: [(&str, Reader); 30] = [
     ("komi", |args| args.parse::<f64>("a number").map(|_| Request::Ignored)),
     ("list_commands", |_| Ok(Request::ListCommands)),
     ("loadsgf", loadsgf),
+    ("move_info", move_info),
     ("move_values", |_| Ok(Request::MoveValues)),
     ("name", |_| Ok(Request::Name)),
     ("p", |args| Ok(Request::Play(None, args.mv()?))),
+    ("param", |args| parameter(Group::Engine, args)),
+    ("param_base", |args| parameter(Group::Base, args)),
     ("play", |args| Ok(Request::Play(Some(args.side()?), args.mv()?))),
     ("protocol_version", |_| Ok(Request::ProtocolVersion)),
     ("quit", |_| Ok(Request::Quit)),
     ("reg_genmove", |args| Ok(Request::RegGenmove(args.side()?))),
+    ("savesgf", |args| Ok(Request::SaveSgf(args.path()?))),
+    ("selfplay", |args| Ok(Request::SelfPlay { games: args.positive()?, path: args.path()? })),
     ("set_game", set_game),
     ("set_random_seed", |args| Ok(Request::SetRandomSeed(args.parse("a whole number")?))),
     ("showboard", |_| Ok(Request::ShowBoard)),
@@ -145,7 +146,7 @@ fn set_game(args: &mut Arguments) -> Result<Request, RequestError> {
 }
 
 fn time_settings(args: &mut Arguments) -> Result<Request, RequestError> {
-    let (main, time) = (args.seconds()?, args.seconds()?);
+    let (main, time) = (args.time(SECONDS)?, args.time(SECONDS)?);
     let moves = args.parse("a number of moves")?;
     Ok(Request::TimeSettings(match (time.is_zero(), moves) {
         (false, 1..) => Timer::canadian(main, Period { time, moves }),
@@ -158,21 +159,20 @@ fn time_settings(args: &mut Arguments) -> Result<Request, RequestError> {
 }
 
 fn time_left(args: &mut Arguments) -> Result<Request, RequestError> {
-    let (side, time) = (args.side()?, args.seconds()?);
+    let (side, time) = (args.side()?, args.time_left(SECONDS)?);
     Ok(Request::TimeLeft { side, time, moves: args.parse("a number of moves")? })
 }
 
 fn time_settings_in_ms(args: &mut Arguments) -> Result<Request, RequestError> {
     let limit = |time: Duration| Some(time).filter(|time| !time.is_zero());
-    let (move_time, game_time) = (limit(args.millis()?), limit(args.millis()?));
-    Ok(Request::TimeSettings(Timer::fischer(move_time, game_time, args.millis()?)))
+    let (move_time, game_time) = (limit(args.time(MILLISECONDS)?), limit(args.time(MILLISECONDS)?));
+    Ok(Request::TimeSettings(Timer::fischer(move_time, game_time, args.time(MILLISECONDS)?)))
 }
 
 fn time_left_in_ms(args: &mut Arguments) -> Result<Request, RequestError> {
-    Ok(Request::TimeLeft { side: args.side()?, time: args.millis()?, moves: 0 })
+    Ok(Request::TimeLeft { side: args.side()?, time: args.time_left(MILLISECONDS)?, moves: 0 })
 }
 
-/// A path may hold spaces, with or without quotes around it.
 fn loadsgf(args: &mut Arguments) -> Result<Request, RequestError> {
     let text = args.rest("a file")?;
     let is_number = |word: &str| word.trim_start_matches('-').bytes().all(|b| b.is_ascii_digit());
@@ -180,8 +180,23 @@ fn loadsgf(args: &mut Arguments) -> Result<Request, RequestError> {
         Some((path, number)) => (path.trim_end(), Some(Arguments(number).positive()?)),
         None => (text, None),
     };
-    let unquoted = path.strip_prefix('"').and_then(|path| path.strip_suffix('"'));
-    Ok(Request::LoadSgf { path: unquoted.unwrap_or(path).into(), before_move })
+    Ok(Request::LoadSgf { path: Arguments(path).path()?, before_move })
+}
+
+fn parameter(group: Group, args: &mut Arguments) -> Result<Request, RequestError> {
+    let Some(name) = args.next() else { return Ok(Request::ListParameters(group)) };
+    Ok(Request::SetParameter { group, name: name.into(), value: args.parse("a number")? })
+}
+
+fn move_info(args: &mut Arguments) -> Result<Request, RequestError> {
+    let placement = if args.0.starts_with(|c: char| c.is_ascii_digit()) {
+        let numbered =
+            |word: &str| Placement::all().nth(word.parse::<usize>().ok()?.checked_sub(1)?);
+        args.read("the number of a move", numbered)?
+    } else {
+        Placement::from_cell_list(args.rest("a move")?)?
+    };
+    Ok(Request::MoveInfo(placement))
 }
 
 fn analyze(args: &mut Arguments) -> Result<Request, RequestError> {
@@ -189,66 +204,6 @@ fn analyze(args: &mut Arguments) -> Result<Request, RequestError> {
     let side = names_side.then(|| args.side()).transpose()?;
     let top = if args.0.is_empty() { DEFAULT_TOP } else { args.positive()? };
     Ok(Request::Analyze { side, top })
-}
-
-/// The words that have not been read yet.
-struct Arguments<'a>(&'a str);
-
-impl<'a> Arguments<'a> {
-    fn next(&mut self) -> Option<&'a str> {
-        let (word, rest) = self.0.split_once(' ').unwrap_or((self.0, ""));
-        self.0 = rest.trim_start();
-        Some(word).filter(|word| !word.is_empty())
-    }
-
-    fn word(&mut self, wanted: &'static str) -> Result<&'a str, RequestError> {
-        self.next().ok_or(RequestError::Missing(wanted))
-    }
-
-    fn rest(&mut self, wanted: &'static str) -> Result<&'a str, RequestError> {
-        let rest = Some(std::mem::take(&mut self.0)).filter(|rest| !rest.is_empty());
-        rest.ok_or(RequestError::Missing(wanted))
-    }
-
-    fn read<T>(
-        &mut self,
-        wanted: &'static str,
-        read: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<T, RequestError> {
-        let word = self.word(wanted)?;
-        read(word).ok_or_else(|| RequestError::Wrong { text: excerpt(word.as_bytes()), wanted })
-    }
-
-    fn parse<T: FromStr>(&mut self, wanted: &'static str) -> Result<T, RequestError> {
-        self.read(wanted, |word| word.parse().ok())
-    }
-
-    fn positive(&mut self) -> Result<usize, RequestError> {
-        self.read("a number from 1", |word| word.parse().ok().filter(|&number| number > 0))
-    }
-
-    fn seconds(&mut self) -> Result<Duration, RequestError> {
-        self.read("a time in seconds", |word| Duration::try_from_secs_f64(word.parse().ok()?).ok())
-    }
-
-    fn millis(&mut self) -> Result<Duration, RequestError> {
-        self.parse("a time in milliseconds").map(Duration::from_millis)
-    }
-
-    fn side(&mut self) -> Result<Side, RequestError> {
-        self.read("a colour (b or w)", |word| match word.to_ascii_lowercase().as_str() {
-            "b" | "black" | "blue" => Some(Side::First),
-            "w" | "white" | "green" => Some(Side::Second),
-            _ => None,
-        })
-    }
-
-    fn mv(&mut self) -> Result<Move, RequestError> {
-        match self.rest("a move")? {
-            text if text.eq_ignore_ascii_case("pass") => Ok(Move::Pass),
-            text => Ok(Placement::from_cell_list(text)?.into()),
-        }
-    }
 }
 
 #[cfg(test)]

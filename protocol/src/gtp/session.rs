@@ -1,4 +1,4 @@
-//! Playing by GTP.
+//! One controller's conversation.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,86 +7,22 @@ use std::time::{Duration, Instant};
 use kado_rules::{BySide, IllegalMove, Move, Position, Rules, Side};
 use nix::time::{ClockId, clock_gettime};
 
+use super::arguments::RequestError;
 use super::board::Board;
+use super::files::{self, FileError};
 use super::line::{Line, LineReader};
-use super::load::{self, LoadError};
-use super::report;
-use super::request::{Request, RequestError, command_names};
+use super::parameters::{ParameterError, Parameters, USE_BOOK};
+use super::request::{Request, command_names};
+use super::{Settings, report};
 use crate::clock::{Timekeeper, Timer};
-use crate::transport::{Arrival, Link, Lobby, Route, block_on};
+use crate::transport::{Arrival, Link};
 use crate::worker::Worker;
-use crate::{Candidate, Endpoint, Error, Player, TimeControl};
+use crate::{Candidate, Error};
 
 /// How many moves `move_values` lists beside the chosen one, at most.
 const VALUED_MOVES: usize = 10;
-
-/// How to play by GTP.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The answer to `name`.
-    pub name: String,
-    /// The answer to `version`.
-    pub version: String,
-    /// The rules until a controller changes them: `official` by default.
-    pub rules: Rules,
-    /// The limits on the player's time. A controller can add its own, but not lift these.
-    pub time: TimeControl,
-    /// Whether the player thinks on the opponent's time.
-    pub ponder: bool,
-}
-
-impl Settings {
-    /// The defaults, for an engine with this name and version.
-    pub fn new(name: impl Into<String>, version: impl Into<String>) -> Self {
-        let (name, version, time) = (name.into(), version.into(), TimeControl::default());
-        Self { name, version, rules: Rules::Official, time, ponder: false }
-    }
-}
-
-/// Answers GTP commands until `quit` or the end of the input; a listener then takes its next
-/// client. It blocks, and must not be called from asynchronous code.
-pub fn play(player: impl Player, endpoint: Endpoint, settings: &Settings) -> Result<(), Error> {
-    let worker = &mut Worker::spawn(player).map_err(Error::Start)?;
-    let lost = |error| tracing::warn!("cannot answer the controller: {error}");
-    block_on(async {
-        match endpoint.0 {
-            Route::Stdio(link) => converse(link, worker, settings).await.map_err(Error::Output)?,
-            Route::Connect(dialer) => {
-                converse(dialer.dial().await?, worker, settings).await.unwrap_or_else(lost);
-            }
-            Route::Listen { address, idle_time } => {
-                let mut lobby = Lobby::open(address, idle_time).await?;
-                loop {
-                    converse(lobby.next_client().await, worker, settings)
-                        .await
-                        .unwrap_or_else(lost);
-                    drop(worker.new_game());
-                }
-            }
-        }
-        Ok(())
-    })
-}
-
-async fn converse(link: Link, worker: &mut Worker, settings: &Settings) -> io::Result<()> {
-    let (mut session, mut lines) = (Session::new(link, worker, settings), LineReader::default());
-    loop {
-        let arrival = session.link.read().await;
-        if let Some(Arrival { bytes, at }) = &arrival {
-            session.asked_at = session.asked_at.max(*at);
-            lines.push(bytes);
-        } else {
-            lines.end_line();
-        }
-        while let Some(line) = lines.line().filter(|_| !session.has_quit) {
-            session.answer(line).await?;
-        }
-        if session.has_quit || arrival.is_none() {
-            return Ok(());
-        }
-    }
-}
+/// How much of `selfplay` a kill may lose.
+const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 /// Why a command gets `?`.
 #[derive(Debug, thiserror::Error)]
@@ -100,7 +36,11 @@ enum Refusal {
     #[error("cannot undo")]
     Undo,
     #[error("cannot load file {}: {}", .0.display(), .1)]
-    Load(PathBuf, LoadError),
+    Load(PathBuf, FileError),
+    #[error("cannot save file {}: {}", .0.display(), .1)]
+    Save(PathBuf, FileError),
+    #[error(transparent)]
+    Parameter(#[from] ParameterError),
     #[error("no move has been generated in this game")]
     NoSearch,
     #[error("the analysis failed")]
@@ -109,11 +49,12 @@ enum Refusal {
     Cputime(#[from] nix::Error),
 }
 
-struct Session<'a> {
+pub(super) struct Session<'a> {
     link: Link,
     worker: &'a mut Worker,
     settings: &'a Settings,
     board: Board,
+    parameters: Parameters,
     /// The controller's limits, as they stand when a game begins.
     imposed: Timer,
     time: BySide<Timekeeper>,
@@ -121,42 +62,90 @@ struct Session<'a> {
     last_search: Option<(Position, Candidate)>,
     /// When the latest bytes came, or if they came early, when the search before them ended.
     asked_at: Instant,
+    /// Whether to ponder once the response is out.
+    may_ponder: bool,
     has_quit: bool,
 }
 
 impl<'a> Session<'a> {
-    fn new(link: Link, worker: &'a mut Worker, settings: &'a Settings) -> Self {
-        Self {
+    /// A session in which the setup has been run.
+    pub async fn open(
+        link: Link,
+        worker: &'a mut Worker,
+        settings: &'a Settings,
+    ) -> Result<Self, Error> {
+        worker.use_book(settings.use_book);
+        let mut session = Self {
             asked_at: link.opened_at(),
             link,
             worker,
             settings,
             board: Board::new(settings.rules),
+            parameters: Parameters::new(settings.use_book),
             imposed: Timer::default(),
             time: BySide([Timekeeper::new(settings.time, Timer::default()); 2]),
             last_search: None,
+            may_ponder: false,
             has_quit: false,
+        };
+        session.log_board();
+        let mut setup = LineReader::of(&settings.setup);
+        while let Some(Line { text, .. }) = setup.line() {
+            let command = crate::excerpt(text.as_deref().unwrap_or_default().as_bytes());
+            match session.respond(text).await {
+                Ok(response) => tracing::info!("{command}: = {response}"),
+                Err(refusal) => return Err(Error::Setup { command, cause: refusal.to_string() }),
+            }
         }
+        session.has_quit = false;
+        Ok(session)
     }
 
-    async fn answer(&mut self, Line { id, text }: Line) -> io::Result<()> {
-        tracing::debug!("received {:?}", crate::excerpt(text.as_deref().unwrap_or("").as_bytes()));
-        let request = text.ok_or(Refusal::TooLong).and_then(|text| Ok(text.parse()?));
-        let ponders = self.settings.ponder && matches!(request, Ok(Request::Genmove(_)));
-        let outcome = match request {
-            Ok(request) => self.execute(request).await,
-            Err(refusal) => Err(refusal),
-        };
-        // Pentobi's controller needs the space even before an empty text.
-        let response = match outcome {
-            Ok(text) => format!("={id} {text}\n\n"),
-            Err(refusal) => format!("?{id} {}\n\n", refusal.to_string().replace('\n', " ")),
-        };
-        self.link.write(&response).await?;
-        if ponders {
-            self.worker.ponder(*self.board.position());
+    /// Answers the link until `quit`, or the end of its input.
+    pub async fn converse(mut self) -> io::Result<()> {
+        let mut lines = LineReader::default();
+        while !self.has_quit {
+            let Some(Arrival { bytes, at }) = self.link.read().await else {
+                lines.end_line();
+                return self.answer_all(&mut lines).await;
+            };
+            self.asked_at = self.asked_at.max(at);
+            lines.push(&bytes);
+            self.answer_all(&mut lines).await?;
         }
         Ok(())
+    }
+
+    pub async fn run_script(&mut self, script: &str) -> io::Result<()> {
+        (self.has_quit, self.asked_at) = (false, Instant::now());
+        self.answer_all(&mut LineReader::of(script)).await
+    }
+
+    async fn answer_all(&mut self, lines: &mut LineReader) -> io::Result<()> {
+        while let Some(Line { id, text }) = lines.line().filter(|_| !self.has_quit) {
+            // Pentobi's controller needs the space even before an empty text.
+            let response = match self.respond(text).await {
+                Ok(text) => format!("={id} {text}\n\n"),
+                Err(refusal) => format!("?{id} {}\n\n", refusal.to_string().replace('\n', " ")),
+            };
+            self.link.write(&response).await?;
+            if std::mem::take(&mut self.may_ponder) {
+                self.worker.ponder(*self.board.position());
+            }
+        }
+        Ok(())
+    }
+
+    async fn respond(&mut self, text: Option<String>) -> Result<String, Refusal> {
+        tracing::debug!("received {:?}", crate::excerpt(text.as_deref().unwrap_or("").as_bytes()));
+        let request = text.ok_or(Refusal::TooLong)?.parse()?;
+        self.may_ponder = self.settings.ponder && matches!(request, Request::Genmove(_));
+        let before = *self.board.position();
+        let response = self.execute(request).await;
+        if *self.board.position() != before {
+            self.log_board();
+        }
+        response
     }
 
     async fn execute(&mut self, request: Request) -> Result<String, Refusal> {
@@ -167,7 +156,9 @@ impl<'a> Session<'a> {
             Request::KnownCommand(is_known) => return Ok(is_known.to_string()),
             Request::ListCommands => return Ok(report::lines(command_names())),
             Request::Cputime => return cputime(),
-            Request::ShowBoard => return Ok(report::board(&self.board.turn(None))),
+            Request::ShowBoard => {
+                return Ok(report::board(&self.board.turn(None), self.settings.colour));
+            }
             Request::FinalScore => return Ok(report::final_score(self.board.position())),
             Request::AllLegal(side) => return Ok(report::all_legal(&self.board.turn(Some(side)))),
             Request::Rules(None) => return Ok(self.rules().to_string()),
@@ -177,6 +168,20 @@ impl<'a> Session<'a> {
             Request::MoveValues => return self.move_values().await,
             Request::Analyze { side, top } => {
                 return Ok(report::analysis(&self.analyze(self.board.turn(side), top).await?));
+            }
+            Request::MoveInfo(placement) => return Ok(report::move_info(placement)),
+            Request::ListParameters(group) => return Ok(self.parameters.list(group)),
+            Request::SetParameter { group, name, value } => {
+                self.parameters.set(group, &name, value)?;
+                if name == USE_BOOK {
+                    self.worker.use_book(value > 0.0);
+                }
+            }
+            Request::SaveSgf(path) => {
+                self.save(&path).map_err(|error| Refusal::Save(path, error))?;
+            }
+            Request::SelfPlay { games, path } => {
+                self.self_play(games, &path).await.map_err(|error| Refusal::Save(path, error))?;
             }
             Request::Ignored => {}
             Request::Quit => self.has_quit = true,
@@ -210,6 +215,13 @@ impl<'a> Session<'a> {
         self.board.position().rules()
     }
 
+    fn log_board(&self) {
+        if self.settings.log_board {
+            // The log would spell out colour codes.
+            tracing::info!("{}", report::board(&self.board.turn(None), false));
+        }
+    }
+
     async fn begin(&mut self, board: Board) {
         self.board = board;
         self.time = BySide([Timekeeper::new(self.settings.time, self.imposed); 2]);
@@ -222,12 +234,48 @@ impl<'a> Session<'a> {
         self.worker.new_game().await.unwrap_or_default();
     }
 
-    fn load(&self, path: &Path, before_move: Option<usize>) -> Result<Board, LoadError> {
-        if !self.link.is_local() {
-            return Err(LoadError::Remote);
-        }
-        let mut board = Board::of_record(&load::first_game(path)?, before_move);
+    fn load(&self, path: &Path, before_move: Option<usize>) -> Result<Board, FileError> {
+        let mut board = Board::of_record(files::load(&self.link, path, before_move)?);
         board.set_rules(self.rules());
+        Ok(board)
+    }
+
+    fn save(&self, path: &Path) -> Result<(), FileError> {
+        files::check_writable(&self.link, path)?;
+        Ok((self.settings.write_file)(path, &self.board.record()?.to_sgf())?)
+    }
+
+    /// Plays games beside the board. The file is written at the start, so that a bad name costs no
+    /// time, and then now and again.
+    async fn self_play(&mut self, games: usize, path: &Path) -> Result<(), FileError> {
+        files::check_writable(&self.link, path)?;
+        let (mut text, mut saved_at) = (String::new(), Instant::now());
+        (self.settings.write_file)(path, &text)?;
+        for _ in 0..games {
+            self.forget().await;
+            text += &self.play_alone().await?.record()?.to_sgf().replace('\n', "");
+            text.push('\n');
+            if self.link.has_hung_up() {
+                break;
+            } else if saved_at.elapsed() >= SAVE_EVERY {
+                (self.settings.write_file)(path, &text)?;
+                saved_at = Instant::now();
+            }
+        }
+        self.asked_at = Instant::now();
+        Ok((self.settings.write_file)(path, &text)?)
+    }
+
+    async fn play_alone(&mut self) -> Result<Board, IllegalMove> {
+        let mut board = Board::new(self.rules());
+        let mut time = BySide([Timekeeper::new(self.settings.time, self.imposed); 2]);
+        while !board.position().is_finished() {
+            let (position, asked_at) = (board.turn(None), Instant::now());
+            let allowance = time[position.to_move()].allowance(asked_at);
+            let chosen = self.worker.choose(position, allowance, hung_up(&mut self.link)).await;
+            time[position.to_move()].charge(asked_at.elapsed());
+            board.play(None, chosen.mv)?;
+        }
         Ok(board)
     }
 

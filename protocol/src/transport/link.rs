@@ -48,6 +48,11 @@ impl Link {
         Ok(Self::new(Wire::Stdio(stdio::read_in_background()?)))
     }
 
+    /// Standard output, with no input.
+    pub fn stdout() -> Self {
+        Self::new(Wire::Stdio(mpsc::channel(1).1))
+    }
+
     pub(super) fn tcp(stream: TcpStream, idle_time: Duration) -> Self {
         Self::new(Wire::Tcp { stream, idle_time })
     }
@@ -58,6 +63,11 @@ impl Link {
 
     pub fn is_stdio(&self) -> bool {
         matches!(self.wire, Wire::Stdio(_))
+    }
+
+    /// Whether a TCP peer is known to have closed.
+    pub fn has_hung_up(&self) -> bool {
+        self.closed && !self.is_stdio()
     }
 
     /// Whether the peer is on this machine.

@@ -1,6 +1,8 @@
 //! The engine, as the player that the protocols ask for.
 
-use kado_engine::{Clock, Engine, Limits, Options, Stage, Stop};
+use std::sync::Arc;
+
+use kado_engine::{Book, Clock, Engine, Limits, Options, Stage, Stop};
 use kado_protocol::{Allowance, Basis, Candidate, Player, Task};
 use kado_rules::Position;
 
@@ -8,6 +10,8 @@ use crate::common::thinking::ThinkingArgs;
 
 pub struct EnginePlayer {
     engine: Engine,
+    /// The book that the options name, to go back to after it has been turned off.
+    book: Option<Arc<Book>>,
     nodes: Option<u64>,
     /// `--seed`, from which every game starts, so that any one of them can be played again alone.
     /// A controller's seed replaces it, and runs on from game to game as Pentobi's does.
@@ -16,7 +20,8 @@ pub struct EnginePlayer {
 
 impl EnginePlayer {
     pub fn new(options: Options, thinking: &ThinkingArgs) -> Self {
-        Self { engine: Engine::new(options), nodes: thinking.nodes, game_seed: thinking.seed }
+        let book = options.book.clone();
+        Self { engine: Engine::new(options), book, nodes: thinking.nodes, game_seed: thinking.seed }
     }
 
     fn limits(&self, allowance: &Allowance) -> Limits {
@@ -71,6 +76,11 @@ impl Player for EnginePlayer {
     fn set_seed(&mut self, seed: u64) {
         self.game_seed = None;
         self.engine.set_seed(seed);
+    }
+
+    fn use_book(&mut self, is_on: bool) {
+        let book = || self.book.clone().unwrap_or_else(|| Arc::new(Book::builtin()));
+        self.engine.set_book(is_on.then(book));
     }
 }
 

@@ -1,15 +1,19 @@
 //! Playing by a protocol.
 
+mod archive;
 mod engine_player;
 mod gpcc;
 mod gtp;
 mod link;
+mod pentobi;
 
-use kado_protocol::{Endpoint, TimeControl};
+use kado_protocol::TimeControl;
 use kado_rules::Rules;
+use tracing::level_filters::LevelFilter;
 
 use self::engine_player::EnginePlayer;
 use self::link::LinkArgs;
+pub use self::pentobi::arguments;
 use crate::common::thinking::ThinkingArgs;
 use crate::common::{logging, signals};
 
@@ -20,6 +24,14 @@ pub enum Command {
 }
 
 impl Command {
+    /// A player's log names each move's stage, unless it is told to be quiet.
+    pub const fn log_level(&self) -> LevelFilter {
+        match self {
+            Self::Gtp(args) if args.pentobi.quiet => LevelFilter::OFF,
+            _ => LevelFilter::INFO,
+        }
+    }
+
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Gpcc(args) => args.run(),
@@ -28,14 +40,9 @@ impl Command {
     }
 }
 
-/// Gets ready to play. Standard input is opened first, so that a request that is already waiting
-/// is timed from now, and TCP last, so that no host waits for the engine.
-fn prepare(
-    link: &LinkArgs,
-    thinking: &ThinkingArgs,
-    rules: Rules,
-) -> anyhow::Result<(EnginePlayer, Endpoint)> {
-    let endpoint = link.endpoint()?;
+/// Gets ready to play. Make the endpoint first: a request that already waits on standard input is
+/// then timed from now, while TCP is opened only by playing, so that no host waits for the engine.
+fn prepare(thinking: &ThinkingArgs, rules: Rules) -> anyhow::Result<EnginePlayer> {
     signals::watch()?;
     logging::queue_panics();
     let options = thinking.options()?;
@@ -45,7 +52,7 @@ fn prepare(
         options.seed,
         options.hash_mib
     );
-    Ok((EnginePlayer::new(options, thinking), endpoint))
+    Ok(EnginePlayer::new(options, thinking))
 }
 
 fn time_control(thinking: &ThinkingArgs) -> TimeControl {

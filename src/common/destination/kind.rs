@@ -32,22 +32,22 @@ impl Kind {
         }
     }
 
+    /// The kind that the plain file at `path` begins as, if any.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        Self::of(&head(path)?)
+    }
+
     /// Whether the plain file at `path` is empty or of this kind. Its name decides only where its
     /// contents are of no kind that Kado knows.
     pub(super) fn may_replace(self, path: &Path) -> bool {
-        let mut head = Vec::new();
-        if File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_err() {
-            return false;
-        }
-        let text = record::decode(&head).unwrap_or_default();
-        let is_record = || record::games(&text, None).next().is_some_and(|game| game.is_ok());
-        match Self::of(&head, &text) {
+        head(path).is_some_and(|head| match Self::of(&head) {
             Some(kind) => kind == self,
-            None => head.is_empty() || self.suits(path) && !is_record(),
-        }
+            None => head.is_empty() || self.suits(path) && !is_record(&head),
+        })
     }
 
-    fn of(head: &[u8], text: &str) -> Option<Self> {
+    fn of(head: &[u8]) -> Option<Self> {
+        let text = record::decode(head).unwrap_or_default();
         let text = text.trim_start().to_ascii_lowercase();
         let marks = [
             (Self::Book, head.starts_with(b"KADOBOOK")),
@@ -69,4 +69,14 @@ impl Kind {
         };
         path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
     }
+}
+
+fn head(path: &Path) -> Option<Vec<u8>> {
+    let mut head = Vec::new();
+    path.is_file().then(|| File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head))?.ok()?;
+    Some(head)
+}
+
+fn is_record(head: &[u8]) -> bool {
+    record::decode(head).is_ok_and(|text| record::games(&text, None).any(|game| game.is_ok()))
 }

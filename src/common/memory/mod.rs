@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use self::limits::Limits;
 use super::{WrongCall, sys};
 
-/// The value of `--memory`.
+/// The value of `--memory-limit`.
 static GIVEN_LIMIT: OnceLock<usize> = OnceLock::new();
 
 /// What is needed beside the tables, in MiB. Each figure is about twice what was measured.
@@ -27,7 +27,7 @@ const RESIDENT: Overhead = Overhead { first_process: 20, process: 10, thread: 2 
 /// `ulimit -v` counts whole stacks, and all of the program, whether or not they are used.
 const ADDRESS_SPACE: Overhead = Overhead { first_process: 80, process: 0, thread: 6 };
 
-/// Takes note of `--memory`. Call it once, before any thread is started.
+/// Takes note of `--memory-limit`. Call it once, before any thread is started.
 pub fn init(limit_mib: Option<usize>) {
     if let Some(limit) = limit_mib {
         GIVEN_LIMIT.get_or_init(|| limit);

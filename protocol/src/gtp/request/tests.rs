@@ -37,6 +37,14 @@ fn time_settings_has_three_meanings() {
 }
 
 #[test]
+fn a_clock_below_zero_has_no_time_left() {
+    for text in ["time_left b -1 0", "time_left b -0.25 0", "kado-time_left b -30"] {
+        let spent = Request::TimeLeft { side: Side::First, time: Duration::ZERO, moves: 0 };
+        assert_eq!(text.parse(), Ok(spent), "{text}");
+    }
+}
+
+#[test]
 fn a_path_may_hold_spaces() {
     for (text, path, before_move) in [
         ("loadsgf a.blksgf", "a.blksgf", None),
