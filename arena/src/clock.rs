@@ -47,8 +47,19 @@ pub struct Allowances {
     pub grace: Duration,
     /// The time to start, greet the referee and set up a game.
     pub start: Duration,
+    /// The time to answer the match protocol's hello, in place of what is left of `start`.
+    pub hello: Option<Duration>,
     /// The limit on a move of a player who is not timed.
     pub hang: Duration,
+}
+
+impl Allowances {
+    pub(crate) fn grace_in_words(&self) -> String {
+        match self.grace {
+            Duration::ZERO => "no grace".to_owned(),
+            grace => format!("{} of grace", format_duration(grace)),
+        }
+    }
 }
 
 /// One player's time in one game. The grace extends the game's time once, not once for each move.
@@ -83,8 +94,8 @@ impl Clock {
     pub fn timeout_cause(&self) -> String {
         let limit = format_duration(Duration::from_millis(self.limit().as_millis() as u64));
         if self.control.is_timed() {
-            let grace = format_duration(self.allowances.grace);
-            format!("no whole answer within {limit} ({}, and {grace} of grace)", self.control)
+            let (control, grace) = (self.control, self.allowances.grace_in_words());
+            format!("no whole answer within {limit} ({control}, and {grace})")
         } else {
             format!("no whole answer within {limit}, so it was taken to hang")
         }
@@ -122,7 +133,7 @@ mod tests {
 
     fn clock(move_time: Option<u64>, game_time: Option<u64>, increment: u64) -> Clock {
         let (move_time, game_time) = (move_time.map(ms), game_time.map(ms));
-        let allowances = Allowances { grace: ms(100), start: ms(1), hang: ms(9000) };
+        let allowances = Allowances { grace: ms(100), start: ms(1), hello: None, hang: ms(9000) };
         Clock::new(TimeControl { move_time, game_time, increment: ms(increment) }, allowances)
     }
 

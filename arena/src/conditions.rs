@@ -45,7 +45,7 @@ impl fmt::Display for Conditions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { rules, clock, allowances, .. } = self;
         if clock.is_timed() {
-            write!(f, "{rules} rules, {clock} with {} of grace", format_duration(allowances.grace))
+            write!(f, "{rules} rules, {clock} with {}", allowances.grace_in_words())
         } else {
             write!(
                 f,

@@ -19,6 +19,7 @@ mod error;
 mod fault;
 mod interrupt;
 mod link;
+mod load;
 mod openings;
 mod progress;
 mod referee;
@@ -38,13 +39,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[doc(hidden)]
 pub use {
-    check::{Finding, check},
+    check::{Checkup, Finding, check},
     clock::{Allowances, TimeControl},
     conditions::Conditions,
     entrant::{Entrant, Protocol, checksum, name_apart, read_entrants},
     error::Error,
     interrupt::Interrupt,
     kado_rules::{BadShard, Shard},
+    load::Load,
     openings::Openings,
     progress::Progress,
     report::{Evidence, Report},

@@ -37,6 +37,10 @@ impl Referee {
         &self.game
     }
 
+    pub fn clock(&self, side: Side) -> &Clock {
+        &self.clocks[side]
+    }
+
     /// Plays the game out. The record still lacks its number.
     ///
     /// `on_turn` sees the game and the clocks before each move. No clock runs meanwhile, but the

@@ -3,9 +3,11 @@
 mod benchmark;
 mod check;
 mod client;
+mod engines;
 mod evidence;
 mod faults;
 mod harness;
+mod limits;
 mod matches;
 mod report;
 mod resume;

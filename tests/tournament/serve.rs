@@ -17,6 +17,11 @@ use crate::matches::start;
 /// Starts a server. What it says after its first line goes to the file `log`.
 pub fn serve(scratch: &Scratch, options: &str) -> (Running, SocketAddr) {
     let mut server = scratch.start(&format!("kado serve --listen 0 --out out {options}"));
+    let address = listening_address(scratch, &mut server);
+    (server, address)
+}
+
+pub fn listening_address(scratch: &Scratch, server: &mut Running) -> SocketAddr {
     let mut stderr = BufReader::new(server.0.stderr.take().unwrap());
     let address = (&mut stderr)
         .lines()
@@ -24,7 +29,7 @@ pub fn serve(scratch: &Scratch, options: &str) -> (Running, SocketAddr) {
         .find_map(|line| line.strip_prefix("Listening on ")?.split(' ').next()?.parse().ok());
     let mut log = File::create(scratch.path("log")).unwrap();
     thread::spawn(move || io::copy(&mut stderr, &mut log));
-    (server, address.unwrap())
+    address.unwrap()
 }
 
 /// Has each team play game after game, in its own style, until the server stops.

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, iter};
 
-use super::{Entrant, Source};
+use super::{Entrant, Source, script};
 use crate::sys::is_executable;
 
 /// An argument that names a file may be a log, which changes all the time. So it counts as code only
@@ -56,6 +56,12 @@ impl Build {
     pub fn identity(&self) -> String {
         let checksums = self.parts.iter().filter_map(|part| part.checksum);
         checksums.map(|checksum| format!("{checksum:08x}")).collect::<Vec<_>>().join("-")
+    }
+
+    /// What keeps one of its scripts from running, if that is plain to see.
+    pub fn script_defect(&self) -> Option<String> {
+        let is_program = |path| self.program.as_ref() == Some(path);
+        self.parts.iter().find_map(|Part { path, .. }| script::defect(path, is_program(path)))
     }
 
     /// A file whose contents have changed since.

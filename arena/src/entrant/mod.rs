@@ -2,6 +2,7 @@
 
 mod build;
 mod file;
+mod script;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -74,6 +75,11 @@ impl Entrant {
         Self { name, protocol, clock: None, source, folder: PathBuf::new(), files: Vec::new() }
     }
 
+    /// Whether it is a program at an address, and not a child process.
+    pub(crate) fn is_remote(&self) -> bool {
+        matches!(self.source, Source::Connect(_) | Source::Listen(_))
+    }
+
     /// All that must stay the same for its games to belong together, apart from its build.
     pub(crate) fn settings(&self) -> BTreeMap<String, String> {
         let mut settings = BTreeMap::from([
@@ -140,6 +146,13 @@ impl Source {
             _ => text::printable(word),
         };
         words.iter().map(short).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Its name, safe for a terminal.
+impl fmt::Display for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::printable(&self.name))
     }
 }
 

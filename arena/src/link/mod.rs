@@ -77,6 +77,11 @@ impl Link {
         })
     }
 
+    /// Lets the player see the end of its input. What it sends can still be read.
+    pub fn finish_writing(&mut self) {
+        self.channel.finish_writing();
+    }
+
     /// Hands what arrives to `read` until that gives an answer. It is first called with no bytes,
     /// for an answer that came early. A player is late only if, with its time used up, there is
     /// nothing more to read.

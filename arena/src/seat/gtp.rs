@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::time::Duration;
 
-use kado_protocol::gtp::{Command, GeneratedMove, Response, ResponseReader};
+use kado_protocol::gtp::{Command, GeneratedMove, Response, ResponseError, ResponseReader};
 use kado_rules::{Move, Side, Start, Symmetry};
 
-use super::{GameSetup, Turn};
+use super::{GameSetup, STRAY_OUTPUT_ADVICE, Turn, standard_clock};
 use crate::clock::TimeControl;
 use crate::fault::{Fault, Halt};
 use crate::link::{Link, Stopwatch};
@@ -24,6 +24,8 @@ pub(super) struct GtpPlayer {
     known: usize,
     /// The time that it has to take in the moves of an opening.
     setup_time: Duration,
+    /// The limit on each move, if it has to be told through the standard clock.
+    move_time: Option<Duration>,
 }
 
 impl GtpPlayer {
@@ -34,7 +36,8 @@ impl GtpPlayer {
         setup_time: Duration,
     ) -> Result<Self, Halt> {
         let responses = ResponseReader::default();
-        let mut player = Self { responses, listed: HashSet::new(), known: 0, setup_time };
+        let mut player =
+            Self { responses, listed: HashSet::new(), known: 0, setup_time, move_time: None };
         let list = player.ask(link, watch, Command::ListCommands)?;
         if list.success {
             player.listed = list.text.split_whitespace().map(str::to_owned).collect();
@@ -44,6 +47,10 @@ impl GtpPlayer {
 
     pub fn takes_seeds(&self) -> bool {
         self.lists(Command::SetRandomSeed(0))
+    }
+
+    pub fn has_only_standard_clock(&self) -> bool {
+        self.listed.contains("time_settings") && !self.listed.contains("kado-time_settings")
     }
 
     pub fn unread(&self) -> &[u8] {
@@ -65,12 +72,13 @@ impl GtpPlayer {
         }
         let TimeControl { move_time, game_time, increment } = setup.clock;
         let clock = Command::TimeSettings { move_time, game_time, increment };
+        self.move_time = move_time.filter(|_| !self.lists(clock));
         if setup.clock.is_timed() && self.lists(clock) {
             self.ask(link, watch, clock)?;
-        } else if let Some(line) = standard_time_settings(setup.clock)
-            && self.listed.contains("time_settings")
+        } else if let Some(settings) = standard_clock::settings(setup.clock)
+            && self.has_only_standard_clock()
         {
-            self.ask(link, watch, line)?;
+            self.ask(link, watch, format!("time_settings {settings}"))?;
         }
         if self.takes_seeds() {
             self.ask(link, watch, Command::SetRandomSeed(setup.seed.into()))?;
@@ -99,9 +107,7 @@ impl GtpPlayer {
             }
         }
         let side = Side::BOTH[turn.codes.len() % 2];
-        if let Some(remaining) = turn.remaining {
-            self.tell_time_left(link, watch, side, remaining)?;
-        }
+        self.tell_time_left(link, watch, side, turn)?;
         let answer = self.require(link, watch, Command::Genmove(side))?;
         self.known = turn.game.moves().len() + 1;
         match answer.parse() {
@@ -120,14 +126,19 @@ impl GtpPlayer {
         link: &mut Link,
         watch: &mut Stopwatch,
         side: Side,
-        remaining: Duration,
+        turn: Turn<'_>,
     ) -> Result<(), Halt> {
-        let command = Command::TimeLeft(side, remaining);
-        if self.lists(command) {
-            self.ask(link, watch, command)?;
-        } else if self.listed.contains("time_left") {
+        let exact = Command::TimeLeft(side, turn.remaining.unwrap_or_default());
+        let pieces = turn.game.position().hand(side).len();
+        if self.lists(exact) {
+            if turn.remaining.is_some() {
+                self.ask(link, watch, exact)?;
+            }
+        } else if self.listed.contains("time_left")
+            && let Some(left) = standard_clock::left(self.move_time, turn.remaining, pieces)
+        {
             let colour = if side == Side::First { 'b' } else { 'w' };
-            self.ask(link, watch, format!("time_left {colour} {} 0", remaining.as_secs()))?;
+            self.ask(link, watch, format!("time_left {colour} {left}"))?;
         }
         Ok(())
     }
@@ -160,14 +171,12 @@ impl GtpPlayer {
         link.send(&format!("{command}\n"))?;
         link.receive(watch, |bytes| {
             self.responses.push(bytes);
-            self.responses.response().map_err(|why| Fault::illegal(why.to_string()))
+            self.responses.response().map_err(|why| match why {
+                ResponseError::NoStatus(_) => {
+                    Fault::illegal(format!("{why}; {STRAY_OUTPUT_ADVICE}"))
+                }
+                _ => Fault::illegal(why.to_string()),
+            })
         })
     }
-}
-
-/// The clock in GTP's own command, which knows whole seconds and only one of the two limits.
-fn standard_time_settings(clock: TimeControl) -> Option<String> {
-    let seconds = |time: Duration| time.as_secs().max(1);
-    let per_move = clock.move_time.map(|time| format!("time_settings 0 {} 1", seconds(time)));
-    per_move.or(clock.game_time.map(|time| format!("time_settings {} 0 0", seconds(time))))
 }

@@ -3,12 +3,13 @@
 use std::io;
 use std::net::{Ipv4Addr, TcpListener, ToSocketAddrs};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::time::Duration;
 
 use humantime::format_duration;
 
-use super::{GameSetup, GpccPlayer, GtpPlayer, Player, Seat, forfeit};
+use super::child::{Child, ExitHistory, forfeit};
+use super::{GameSetup, GpccPlayer, GtpPlayer, Player, Seat, environment, standard_clock};
 use crate::clock::{Clock, TimeControl};
 use crate::entrant::{Build, Entrant, Protocol, Source};
 use crate::fault::{Fault, Halt};
@@ -29,6 +30,8 @@ pub(crate) struct Launcher<'a> {
     /// For an entrant that connects by itself: open all along, so that it is never refused.
     listener: Option<io::Result<TcpListener>>,
     in_play: Mutex<()>,
+    exits: Arc<ExitHistory>,
+    clock_warning: Once,
 }
 
 impl<'a> Launcher<'a> {
@@ -37,7 +40,15 @@ impl<'a> Launcher<'a> {
             Source::Listen(address) => Some(listen(address.parts())),
             _ => None,
         };
-        Self { entrant, conditions, build: Build::of(entrant), listener, in_play: Mutex::default() }
+        Self {
+            entrant,
+            conditions,
+            build: Build::of(entrant),
+            listener,
+            in_play: Mutex::default(),
+            exits: ExitHistory::new(entrant.to_string()),
+            clock_warning: Once::new(),
+        }
     }
 
     pub fn identity(&self) -> Identity {
@@ -49,7 +60,7 @@ impl<'a> Launcher<'a> {
     }
 
     pub fn is_remote(&self) -> bool {
-        matches!(self.entrant.source, Source::Connect(_) | Source::Listen(_))
+        self.entrant.is_remote()
     }
 
     /// Waits until the entrant is free: a program at an address plays one game at a time.
@@ -63,7 +74,7 @@ impl<'a> Launcher<'a> {
         if let Some(seat) = last.and_then(|seat| self.reuse(seat, setup)) {
             return Ok(seat);
         }
-        let name = text::printable(&self.entrant.name);
+        let name = self.entrant.to_string();
         if let Some(path) = self.build.changed_file() {
             return Err(Error::Rebuilt { name, path: path.to_owned() });
         }
@@ -98,13 +109,24 @@ impl<'a> Launcher<'a> {
             link.probe = probe;
             Ok((self.greet(&mut link, &mut watch, setup)?, link))
         });
-        let late = || {
-            let (allowance, protocol) = (format_duration(allowance), self.entrant.protocol);
-            format!("it gave no whole answer in {protocol} within the start-up time of {allowance}")
+        let late = || match (self.entrant.protocol, self.conditions.allowances.hello) {
+            (Protocol::Gpcc(_), Some(limit)) => format!(
+                "it did not answer the hello within {}, as the contest host of 2014 demands",
+                format_duration(limit)
+            ),
+            (protocol, _) => format!(
+                "it gave no whole answer in {protocol} within the start-up time of {}",
+                format_duration(allowance)
+            ),
         };
         match greeted.map_err(|halt| halt.if_late(late)) {
-            Ok((player, link)) => Ok(Seat::new(player, link, process)),
-            Err(Halt::Fault(fault)) => Err(forfeit(fault, process, &self.conditions.interrupt)),
+            Ok((player, link)) => {
+                let history = Arc::clone(&self.exits);
+                Ok(Seat::new(player, link, process.map(|process| Child { process, history })))
+            }
+            Err(Halt::Fault(fault)) => {
+                Err(self.diagnose(forfeit(fault, process, &self.conditions.interrupt)))
+            }
             Err(Halt::Interrupted) => Err(Halt::Interrupted),
         }
     }
@@ -118,11 +140,16 @@ impl<'a> Launcher<'a> {
         match self.entrant.protocol {
             Protocol::Gtp => {
                 let mut player = GtpPlayer::greet(link, watch, self.conditions.allowances.start)?;
+                if player.has_only_standard_clock() {
+                    self.warn_of_standard_clock(setup.clock);
+                }
                 player.new_game(link, watch, setup)?;
                 Ok(Player::Gtp(player))
             }
             Protocol::Gpcc(dialect) => {
                 let mut player = GpccPlayer::hail(link, dialect)?;
+                let mut hello_watch = self.conditions.allowances.hello.map(Stopwatch::new);
+                let watch = hello_watch.as_mut().unwrap_or(watch);
                 link.receive(watch, |bytes| player.hear_hello(bytes))?;
                 Ok(Player::Gpcc(player))
             }
@@ -148,7 +175,9 @@ impl<'a> Launcher<'a> {
             _ => {
                 let mut words = self.words()?;
                 let listener = offer_port(&mut words).map_err(|it| failed("listen for it", &it))?;
-                let prepare = |command: &mut Command| self.prepare(command, setup);
+                let prepare = |command: &mut Command| {
+                    environment::prepare(command, self.entrant, self.conditions, setup);
+                };
                 let (child, pipes) = Process::spawn(&words, listener.is_none(), prepare)
                     .map_err(|error| failed("run it", &error))?;
                 let child = process.insert(child);
@@ -181,33 +210,23 @@ impl<'a> Launcher<'a> {
         Ok(words)
     }
 
-    fn prepare(&self, command: &mut Command, setup: GameSetup) {
-        if !self.entrant.folder.as_os_str().is_empty() {
-            command.current_dir(&self.entrant.folder);
+    /// Puts a script's defect in place of the error that it leads to, which seldom names it.
+    fn diagnose(&self, halt: Halt) -> Halt {
+        match (halt, self.build.script_defect()) {
+            (Halt::Fault(fault), Some(cause)) if fault.end == End::Crash => {
+                Fault { cause, ..fault }.into()
+            }
+            (halt, _) => halt,
         }
-        // One unit, where `format_duration` would give "1s 500ms", is easy to read in any language.
-        let time = |time: Duration| format!("{}ms", time.as_millis().max(1));
-        let TimeControl { move_time, game_time, increment } = setup.clock;
-        let dialect = match self.entrant.protocol {
-            Protocol::Gtp => None,
-            Protocol::Gpcc(dialect) => Some(dialect.to_string()),
-        };
-        command.envs(&self.conditions.variables);
-        for (name, value) in [
-            ("KADO_RULES", Some(setup.rules.to_string())),
-            ("KADO_SEED", Some(setup.seed.to_string())),
-            ("KADO_MOVE_TIME", move_time.map(time)),
-            ("KADO_GAME_TIME", game_time.map(time)),
-            ("KADO_INCREMENT", (!increment.is_zero()).then(|| time(increment))),
-            ("KADO_DIALECT", dialect),
-            // If it inherited these, a Kado would use TCP in place of its pipes.
-            ("KADO_CONNECT", None),
-            ("KADO_LISTEN", None),
-        ] {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
+    }
+
+    fn warn_of_standard_clock(&self, clock: TimeControl) {
+        // A check announces a shorter time than it enforces, only to be done sooner.
+        if let Some(loss) = standard_clock::shortcoming(clock).filter(|_| clock == self.control()) {
+            self.clock_warning.call_once(|| {
+                let name = self.entrant;
+                tracing::warn!("{name} knows only GTP's time_settings, in whole seconds: {loss}");
+            });
         }
     }
 }

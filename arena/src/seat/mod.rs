@@ -1,36 +1,33 @@
 //! A player at the board: a link, the protocol spoken over it, and perhaps a process.
 
+mod child;
+mod environment;
 mod gpcc;
 mod gtp;
 mod launch;
+mod standard_clock;
 
 use std::time::Duration;
 
 use kado_protocol::gpcc::Code;
 use kado_rules::{Game, Rules};
 
+use child::Child;
 pub(crate) use gpcc::GpccPlayer;
 use gtp::GtpPlayer;
 pub(crate) use launch::Launcher;
 
-use crate::Interrupt;
 use crate::clock::TimeControl;
 use crate::fault::{Fault, Halt};
 use crate::link::{Link, Stopwatch};
 use crate::results::End;
-use crate::sys::{Exit, Process};
+use crate::sys::Exit;
 
-/// How long a player that was told to leave has to do so.
-const LEAVING_TIME: Duration = Duration::from_millis(250);
-/// The same in a check, where staying is a fault.
-const EXIT_TIME: Duration = Duration::from_secs(2);
-/// How long a player that closed its output has to show how it ended.
-const DYING_TIME: Duration = Duration::from_millis(500);
-/// How long the referee waits for an interrupt before it counts a crash. A scheduler stops a job by
-/// signalling all its processes in any order, so an engine may die just before the referee is told.
-const CRASH_DELAY: Duration = Duration::from_millis(100);
-/// The same, for an engine that was killed by one of the signals that schedulers send.
-const SIGNAL_DELAY: Duration = Duration::from_secs(1);
+/// In a check, how long the referee listens for an answer to the end of the game.
+const SILENCE_TIME: Duration = Duration::from_millis(250);
+/// In a check, how long a child then has to exit.
+const CHECKED_EXIT_TIME: Duration = Duration::from_secs(2);
+const STRAY_OUTPUT_ADVICE: &str = "debugging output belongs on standard error";
 
 /// What a player is told before a game.
 #[derive(Clone, Copy, Debug)]
@@ -62,15 +59,10 @@ enum Player {
 #[derive(Debug)]
 pub(crate) struct Seat {
     player: Player,
-    /// Declared before `process`, so that the player sees its input close before it is waited for.
     pub link: Link,
-    process: Leaving,
+    child: Option<Child>,
     dismissed: bool,
 }
-
-/// A process that is given a moment to exit before it is ended.
-#[derive(Debug)]
-struct Leaving(Option<Process>);
 
 impl Seat {
     /// A client of the match server, whose hello has been read.
@@ -78,8 +70,8 @@ impl Seat {
         Self::new(Player::Gpcc(player), link, None)
     }
 
-    fn new(player: Player, link: Link, process: Option<Process>) -> Self {
-        Self { player, link, process: Leaving(process), dismissed: false }
+    fn new(player: Player, link: Link, child: Option<Child>) -> Self {
+        Self { player, link, child, dismissed: false }
     }
 
     /// Asks for a move. The caller checks that it is legal.
@@ -98,7 +90,7 @@ impl Seat {
     /// Whether it can play another game. The match protocol ends with its game, and a program that
     /// listens may have other opponents waiting.
     pub fn can_stay(&self) -> bool {
-        matches!(self.player, Player::Gtp(_)) && self.process.0.is_some()
+        matches!(self.player, Player::Gtp(_)) && self.child.is_some()
     }
 
     /// What it has sent that no answer has used.
@@ -111,7 +103,7 @@ impl Seat {
 
     /// The CPU time that it has used since the last call, if it is a child process.
     pub fn take_cpu_time(&mut self) -> Option<Duration> {
-        self.process.0.as_mut()?.take_cpu_time()
+        self.child.as_mut()?.process.take_cpu_time()
     }
 
     /// Tells the player that it is no longer needed. Errors are ignored: it may have gone.
@@ -119,7 +111,7 @@ impl Seat {
         if !std::mem::replace(&mut self.dismissed, true) {
             let _ = match &self.player {
                 // `quit` would stop a listening engine for good.
-                Player::Gtp(_) if self.process.0.is_none() => Ok(()),
+                Player::Gtp(_) if self.child.is_none() => Ok(()),
                 Player::Gtp(_) => GtpPlayer::quit(&mut self.link),
                 Player::Gpcc(_) => GpccPlayer::end(&mut self.link),
             };
@@ -130,7 +122,7 @@ impl Seat {
     pub fn dismiss_and_verify(mut self) -> Result<(), Halt> {
         self.dismiss();
         let must_be_silent = matches!(self.player, Player::Gpcc(_));
-        let reply = self.link.receive(&mut Stopwatch::new(LEAVING_TIME), |bytes| {
+        let reply = self.link.receive(&mut Stopwatch::new(SILENCE_TIME), |bytes| {
             if must_be_silent && !bytes.trim_ascii().is_empty() {
                 return Err(Fault::illegal("it answered the 9 that ends the game"));
             }
@@ -141,12 +133,13 @@ impl Seat {
             Err(Halt::Interrupted) => return Err(Halt::Interrupted),
             _ => {}
         }
-        // A client may rightly go on to look for its next game.
-        let process = self.process.0.take().filter(|_| !self.link.is_socket());
-        drop(self);
-        let Some(remains) = process.map(|process| process.end(EXIT_TIME)) else { return Ok(()) };
+        // A client on a socket may rightly go on to look for its next game.
+        let Some(mut child) = self.child.take_if(|_| !self.link.is_socket()) else { return Ok(()) };
+        child.exits_within(CHECKED_EXIT_TIME, &mut self.link);
+        let remains = child.process.end(Duration::ZERO);
         let cause = match remains.exit {
             Some(Exit::Status(0)) => return Ok(()),
+            _ if self.link.interrupt().is_raised() => return Err(Halt::Interrupted),
             Some(exit) => format!("at the end of the game {exit}"),
             None => "it kept running after the end of the game, with its input closed".to_owned(),
         };
@@ -155,34 +148,15 @@ impl Seat {
 
     /// Ends a player that is at fault, and adds its exit status and standard error to the fault.
     pub fn forfeit(&mut self, fault: Fault) -> Halt {
-        forfeit(fault, self.process.0.take(), self.link.interrupt())
+        child::forfeit(fault, self.child.take().map(|child| child.process), self.link.interrupt())
     }
-}
-
-fn forfeit(mut fault: Fault, process: Option<Process>, interrupt: &Interrupt) -> Halt {
-    let crashed = fault.end == End::Crash;
-    let mut delay = if crashed { CRASH_DELAY } else { Duration::ZERO };
-    if let Some(process) = process {
-        let remains = process.end(if crashed { DYING_TIME } else { Duration::ZERO });
-        fault.stderr = remains.stderr;
-        if let Some(exit) = remains.exit.filter(|_| crashed) {
-            fault.cause = exit.to_string();
-            delay = if exit.was_asked_for() { SIGNAL_DELAY } else { delay };
-        }
-    }
-    if interrupt.comes_within(delay) { Halt::Interrupted } else { fault.into() }
 }
 
 impl Drop for Seat {
     fn drop(&mut self) {
         self.dismiss();
-    }
-}
-
-impl Drop for Leaving {
-    fn drop(&mut self) {
-        if let Some(process) = &mut self.0 {
-            process.exits_within(LEAVING_TIME);
+        if let Some(child) = self.child.take() {
+            child.let_go(&mut self.link);
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::fault::Fault;
 use crate::interrupt::GLANCE;
 use crate::link::Link;
 use crate::seat::{GpccPlayer, Seat};
-use crate::sys::{allow_open_files, lengthen_queue, wait_for};
+use crate::sys::{lengthen_queue, wait_for};
 
 /// The most that is read from a client before its game. Any more stays in the system's buffer.
 const MAX_UNASKED: usize = 1024;
@@ -49,8 +49,6 @@ impl<'a> Acceptor<'a> {
     pub fn new(server: &'a Server, listener: TcpListener) -> Result<Self, Error> {
         listener.set_nonblocking(true).map_err(Error::system("listen"))?;
         lengthen_queue(&listener).map_err(Error::system("listen"))?;
-        // A sparring partner takes three more descriptors. If the limit stays, clients queue.
-        allow_open_files(4 * server.max_clients as u64 + 64);
         Ok(Self { server, listener, clients: VecDeque::new() })
     }
 
@@ -108,8 +106,7 @@ impl<'a> Acceptor<'a> {
         if client.team.is_some() {
             client.player.hear(&buffer[..count]);
         } else if let Some(id) = client.player.hear_hello(&buffer[..count])? {
-            client.team =
-                Some(arrivals.arrived(&id.to_string(), client.host).map_err(Fault::illegal)?);
+            client.team = Some(arrivals.arrived(&id, client.host).map_err(Fault::illegal)?);
         } else if is_overdue || !client.is_read() {
             return Err(Fault::illegal("it did not answer the hello"));
         }

@@ -13,6 +13,8 @@ use crate::common::WrongCall;
 use crate::common::signals;
 use crate::common::thinking::{ThinkingArgs, time, time_limit, variable};
 
+const DEFAULT_START_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_GRACE: Duration = Duration::from_millis(100);
 /// The referee sets these anew for each child.
 const PER_CHILD: [&str; 4] = ["KADO_MOVE_TIME", "KADO_GAME_TIME", "KADO_INCREMENT", "KADO_SEED"];
 const FILES: [&str; 2] = ["KADO_BOOK", "KADO_NET"];
@@ -22,19 +24,19 @@ const FILES: [&str; 2] = ["KADO_BOOK", "KADO_NET"];
 pub struct RefereeArgs {
     /// gpcc, official or icfpt [default: icfpt with a match-protocol player, otherwise official]
     #[arg(long, env = variable("KADO_RULES"))]
-    rules: Option<Rules>,
+    pub rules: Option<Rules>,
 
     /// The dialect of the match protocol: 2014 or 2013
     #[arg(long, env = variable("KADO_DIALECT"), default_value_t)]
     pub dialect: Dialect,
 
-    /// How long a player has to start and to greet the referee
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = time_limit)]
-    start_time: Duration,
+    /// How long a player has to start and to greet the referee [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    pub start_time: Option<Duration>,
 
-    /// How far past its limit an answer may come
-    #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = time)]
-    grace: Duration,
+    /// How far past its limit an answer may come [default: 100ms]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub grace: Option<Duration>,
 
     /// The limit on a move when there is no clock, which catches a hang
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = time_limit)]
@@ -61,14 +63,20 @@ impl RefereeArgs {
             rules: self.rules.unwrap_or(default_rules),
             clock,
             allowances: Allowances {
-                grace: self.grace,
-                start: self.start_time,
+                grace: self.grace.unwrap_or(DEFAULT_GRACE),
+                start: self.start_time.unwrap_or(DEFAULT_START_TIME),
+                hello: None,
                 hang: self.hang_time,
             },
             variables,
             interrupt,
         })
     }
+}
+
+/// For `mut_arg`: the help on `--move-time`, where it is the referee's limit and not Kado's own.
+pub fn move_time_help(default: &str) -> impl FnOnce(clap::Arg) -> clap::Arg {
+    move |arg| arg.help(format!("The limit on each answer, such as 500ms [default: {default}]"))
 }
 
 /// The clock that the three time options give, or else `default`.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use clap::value_parser;
 use kado_arena::stats::Sprt;
-use kado_arena::{Entrant, Error, Openings, Protocol, Shard, Tournament};
+use kado_arena::{Entrant, Error, Load, Openings, Protocol, Shard, Tournament};
 use kado_protocol::Address;
 use kado_rules::Rules;
 
@@ -29,9 +29,10 @@ const SELF_PLAY_MOVE_TIME: Duration = Duration::from_millis(20);
 /// not timed, and self-play has 20ms a move unless --nodes or --level limits it. Every child finds
 /// the thinking options in KADO_… variables.
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("move_time", |option| option.help(
-    "The limit on each answer, such as 500ms [default: none; 20ms in self-play with no other limit]"
-)))]
+#[command(mut_arg(
+    "move_time",
+    conditions::move_time_help("none; 20ms in self-play with no other limit")
+))]
 #[command(after_help = "Examples:
   kado match
   kado match \"kado gtp\" \"pentobi-gtp -g duo --nobook --noresign -q --level 5\" --move-time 50ms
@@ -140,7 +141,8 @@ impl Args {
         let conditions =
             self.referee.conditions(self.default_rules(&entrants), clock, variables)?;
         let games = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
-        let half_the_cores = || (cores() / 2).max(1);
+        let concurrency = self.concurrency.map_or_else(|| (cores() / 2).max(1), usize::from);
+        let load = Load::new(concurrency, &entrants, 2).within_open_files()?;
         Ok(Tournament {
             gauntlet: self.gauntlet,
             rounds: self.games.unwrap_or(games).div_ceil(2),
@@ -148,7 +150,7 @@ impl Args {
             seed,
             shard: self.shard,
             sprt: self.sprt,
-            concurrency: self.concurrency.map_or_else(half_the_cores, usize::from),
+            concurrency: load.games,
             keep_going: self.keep_going,
             entrants,
             conditions,

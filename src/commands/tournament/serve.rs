@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::value_parser;
-use kado_arena::{Error, Roster, RosterTeam, Server};
+use kado_arena::{Error, Load, Roster, RosterTeam, Server};
 use kado_protocol::Address;
 use kado_rules::Rules;
 
@@ -25,9 +25,7 @@ const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 /// Each connection plays one game. The three time options are the clock that the server enforces,
 /// by default 1s a move. The other thinking options go to --opponent, in KADO_… variables.
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("move_time", |option| option.help(
-    "The limit on each answer, such as 500ms [default: 1s, or none with --game-time]"
-)))]
+#[command(mut_arg("move_time", conditions::move_time_help("1s, unless --game-time is given")))]
 #[command(after_help = "Examples:
   kado serve --listen 0.0.0.0:10000 --out results/practice
   kado serve --listen 0.0.0.0:10000 --teams AA,BB,CC --pairs 2 --watch 8080 --out results/final
@@ -112,14 +110,20 @@ impl Args {
         let opponent = self.opponent.as_deref().map(|it| self.referee.entrant(it)).transpose()?;
         let default_concurrency = if opponent.is_some() { cores() } else { usize::MAX };
         let roster = || Roster::new(self.teams.clone(), self.pairs, self.wait).map_err(WrongCall);
+        let games = self.concurrency.map_or(default_concurrency, usize::from);
+        let load = Load {
+            connections: self.max_clients.into(),
+            ..Load::new(games, opponent.as_slice(), 1)
+        }
+        .within_open_files()?;
         Ok(Server {
             roster: (!self.teams.is_empty()).then(roster).transpose()?,
             dialect: self.referee.dialect,
             games: self.games,
             opponent,
             seed: seed.unwrap_or_else(rand::random),
-            max_clients: self.max_clients.into(),
-            concurrency: self.concurrency.map_or(default_concurrency, usize::from),
+            max_clients: load.connections,
+            concurrency: load.games,
             conditions: self.referee.conditions(Rules::Icfpt, clock, variables)?,
             settings,
             watch: None,

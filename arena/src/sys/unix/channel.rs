@@ -3,18 +3,26 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::process::{ChildStdin, ChildStdout};
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, poll};
+use nix::sys::socket::{Shutdown, shutdown};
 
 /// Bytes in both directions. A read or a write that would wait fails with `WouldBlock`.
 #[derive(Debug)]
 pub(crate) struct Channel {
     incoming: File,
-    /// A socket has only `incoming`, for both directions.
-    outgoing: Option<File>,
+    outgoing: Outgoing,
+}
+
+#[derive(Debug)]
+enum Outgoing {
+    Pipe(File),
+    ClosedPipe,
+    /// `incoming` serves both directions.
+    Socket,
 }
 
 /// Something to wait for: bytes on a channel, or a client at a listener.
@@ -27,16 +35,16 @@ impl Channel {
         for pipe in [&incoming, &outgoing] {
             fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         }
-        Ok(Self { incoming: incoming.into(), outgoing: Some(outgoing.into()) })
+        Ok(Self { incoming: incoming.into(), outgoing: Outgoing::Pipe(outgoing.into()) })
     }
 
     pub fn socket(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(true)?;
-        Ok(Self { incoming: OwnedFd::from(stream).into(), outgoing: None })
+        Ok(Self { incoming: OwnedFd::from(stream).into(), outgoing: Outgoing::Socket })
     }
 
     pub fn is_socket(&self) -> bool {
-        self.outgoing.is_none()
+        matches!(self.outgoing, Outgoing::Socket)
     }
 
     /// Gives 0 once the other end has closed.
@@ -45,7 +53,21 @@ impl Channel {
     }
 
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.outgoing.as_mut().unwrap_or(&mut self.incoming).write_all(bytes)
+        match &mut self.outgoing {
+            Outgoing::Pipe(pipe) => pipe.write_all(bytes),
+            Outgoing::ClosedPipe => Err(io::ErrorKind::BrokenPipe.into()),
+            Outgoing::Socket => self.incoming.write_all(bytes),
+        }
+    }
+
+    /// Ends the other side's input, while its output can still be read.
+    pub fn finish_writing(&mut self) {
+        if self.is_socket() {
+            // This fails only if the connection has already gone.
+            let _ = shutdown(self.incoming.as_raw_fd(), Shutdown::Write);
+        } else {
+            self.outgoing = Outgoing::ClosedPipe;
+        }
     }
 
     pub fn source(&self) -> Source<'_> {
