@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use kado_rules::{Game, Move, Rules};
+use kado_rules::record::{self, RecordError};
+use kado_rules::{Game, Move, Rules, Side};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -33,17 +34,16 @@ impl Openings {
         Self::parse(text, Rules::Official).expect("a test reads each embedded list")
     }
 
-    /// Reads a file with the codes of one opening on each line. `#` begins a comment.
+    /// Reads a file with the codes of one opening on each line, where `#` begins a comment; or a
+    /// `.blksgf`, in which each line of play is an opening.
     pub fn read(path: &Path, rules: Rules) -> Result<Self, Error> {
         Self::parse(&text::read_file(path)?, rules).map_err(|reason| Error::bad_file(path, reason))
     }
 
     fn parse(text: &str, rules: Rules) -> Result<Self, String> {
-        let mut openings = Vec::new();
-        for (number, line) in (1..).zip(text.lines()) {
-            let moves = parse_line(line, rules).map_err(|why| format!("line {number}: {why}"))?;
-            openings.extend((!moves.is_empty()).then_some(moves));
-        }
+        let read = if record::is_sgf(text) { tree_lines } else { code_lines };
+        let mut openings = read(text, rules)?;
+        openings.retain(|moves| !moves.is_empty());
         if openings.is_empty() { Err("it holds no opening".into()) } else { Ok(Self(openings)) }
     }
 
@@ -75,11 +75,31 @@ impl Openings {
     }
 }
 
-fn parse_line(line: &str, rules: Rules) -> Result<Vec<Move>, String> {
-    let codes = line.split_once('#').map_or(line, |(codes, _comment)| codes);
-    let words = codes.split(|c: char| c.is_whitespace() || ",;/\"'\u{feff}\u{1a}".contains(c));
-    let moves = words.filter(|word| !word.is_empty()).map(str::parse);
-    let moves = moves.collect::<Result<Vec<Move>, _>>().map_err(|why| why.to_string())?;
+fn code_lines(text: &str, rules: Rules) -> Result<Vec<Vec<Move>>, String> {
+    let read = |line: &str| {
+        let codes = line.split_once('#').map_or(line, |(codes, _comment)| codes);
+        let words = codes.split(|c: char| c.is_whitespace() || ",;/\"'\u{feff}\u{1a}".contains(c));
+        let moves = words.filter(|word| !word.is_empty()).map(str::parse);
+        playable(moves.collect::<Result<Vec<Move>, _>>().map_err(|why| format!("{why}"))?, rules)
+    };
+    let lines = (1..).zip(text.lines());
+    lines.map(|(number, line)| read(line).map_err(|why| format!("line {number}: {why}"))).collect()
+}
+
+fn tree_lines(text: &str, rules: Rules) -> Result<Vec<Vec<Move>>, String> {
+    let read = |(number, game): (usize, Result<Game, RecordError>)| {
+        let game = game.map_err(|why| why.to_string())?;
+        let opening = match game.initial() {
+            board if board.pieces_placed() > 0 => Err("it begins from a setup".into()),
+            board if board.to_move() != Side::First => Err("White moves first".into()),
+            _ => playable(game.moves().to_vec(), rules),
+        };
+        opening.map_err(|why| format!("variation {number}: {why}"))
+    };
+    (1..).zip(record::lines(text, Some(rules))).map(read).collect()
+}
+
+fn playable(moves: Vec<Move>, rules: Rules) -> Result<Vec<Move>, String> {
     match Game::from_moves(rules, &moves) {
         Err((index, why)) => Err(format!("{} is illegal: {why}", moves[index])),
         Ok(game) if game.position().is_finished() => Err("the game is already over".into()),

@@ -111,7 +111,6 @@ impl ThinkingArgs {
 
     /// The `KADO_HASH` with which so many child processes fit in memory, or `None` if they do as
     /// they are.
-    #[expect(dead_code)]
     pub fn hash_for_children(&self, processes: usize) -> anyhow::Result<Option<usize>> {
         let hash = self.hash_mib(processes, 1)?;
         Ok((self.hash.is_none() && hash < Options::default().hash_mib).then_some(hash))

@@ -2,14 +2,17 @@
 //! `cargo test --release --test tournament benchmark -- --ignored --nocapture --test-threads 1`.
 #![cfg(target_os = "linux")]
 
-use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
+use std::{fs, iter, thread};
 
 use nix::time::clock_getcpuclockid;
 use nix::unistd::Pid;
 
 use crate::harness::{Scratch, assert_played_out, moves};
 use crate::serve::crowd;
+use crate::watch::page_address;
 
 /// Plays `games` games, and prints the referee's memory along the way and its CPU time a move.
 fn measure(engine: &str, games: usize) {
@@ -26,7 +29,7 @@ fn measure(engine: &str, games: usize) {
         .find(|line| line.starts_with("VmRSS"))
     {
         memory.push(line.split_whitespace().nth(1).unwrap().to_owned());
-        std::thread::sleep(Duration::from_millis(200));
+        thread::sleep(Duration::from_millis(200));
     }
     let cpu = Duration::from(clock.now().unwrap());
     assert!(run.wait().unwrap().success());
@@ -45,12 +48,37 @@ fn the_referees_cost() {
     measure("gpcc:./kado gpcc", 1000);
 }
 
+/// Asks for the state as the live page does, until the server has gone. Gives the size of each answer.
+fn view(page: SocketAddr) -> Vec<usize> {
+    let mut stream = BufReader::new(TcpStream::connect(page).unwrap());
+    let ask = || {
+        stream.get_mut().write_all(b"GET /state HTTP/1.1\r\nHost: projector\r\n\r\n").ok()?;
+        let head = (&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+        let length =
+            |line: String| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok();
+        let length = head.filter_map(length).last()?;
+        stream.read_exact(&mut vec![0; length]).ok()?;
+        thread::sleep(Duration::from_millis(250));
+        Some(length)
+    };
+    iter::from_fn(ask).collect()
+}
+
 #[test]
 #[ignore = "a benchmark"]
-fn two_hundred_clients_near_their_limit() {
-    let games = crowd("1s", Duration::from_millis(900));
+fn two_hundred_clients_near_their_limit_with_fifty_viewers() {
+    let scratch = Scratch::new();
+    let (games, views) = thread::scope(|scope| {
+        let viewers = [(); 50].map(|()| scope.spawn(|| view(page_address(&scratch))));
+        let games = crowd(&scratch, "--move-time 1s --watch 0", Duration::from_millis(900));
+        (games, viewers.map(|viewer| viewer.join().unwrap()))
+    });
     let slowest =
         games.iter().flat_map(|game| [0, 1].map(|side| game["slowest"][side].as_f64().unwrap()));
     println!("slowest answer charged: {} s", slowest.fold(0.0, f64::max));
+    let (fewest, sizes) = (views.iter().map(Vec::len).min().unwrap(), views.concat());
+    let largest = sizes.iter().max().unwrap();
+    println!("{} views of up to {largest} bytes, at least {fewest} for each viewer", sizes.len());
     assert_eq!(games.iter().inspect(|game| assert_played_out(game)).count(), 100);
+    assert!(fewest > 0);
 }

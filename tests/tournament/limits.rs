@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::client::Client;
 use crate::harness::Scratch;
-use crate::serve::listening_address;
+use crate::serve::{listening_address, serve};
 
 const MATCH: &str =
     "./kado match 'bash gtp.sh slow' 'bash gtp.sh slow' --games 16 --concurrency 16";
@@ -32,9 +32,9 @@ fn a_match_raises_the_limit_on_open_files_or_queues_its_games() {
 fn a_server_with_few_open_files_gives_every_client_its_game() {
     for limit in ["-Sn 40", "-n 40"] {
         let scratch = Scratch::new();
-        let serve = "./kado serve --listen 0 --opponent 'bash gtp.sh resign' --concurrency 16 \
+        let call = "./kado serve --listen 0 --opponent 'bash gtp.sh resign' --concurrency 16 \
                      --games 24 --move-time 1m --start-time 1m";
-        let mut server = scratch.start(&limited(limit, serve));
+        let mut server = scratch.start(&limited(limit, call));
         let address = listening_address(&scratch, &mut server);
         thread::scope(|scope| {
             for number in 0..24 {
@@ -45,4 +45,35 @@ fn a_server_with_few_open_files_gives_every_client_its_game() {
         assert_eq!(server.finish(), Some(0));
         assert_eq!(scratch.games("out").iter().filter(|game| game["end"] == "resign").count(), 24);
     }
+}
+
+/// The `KADO_HASH` that the children of `gtp.sh hash` found, which must agree.
+fn hash_of_children(scratch: &Scratch) -> String {
+    let found = scratch.read("hash");
+    let first = found.lines().next().unwrap();
+    assert!(found.lines().all(|hash| hash == first), "{found}");
+    std::fs::remove_file(scratch.path("hash")).unwrap();
+    first.to_owned()
+}
+
+#[test]
+fn the_children_of_a_match_share_one_memory_budget() {
+    let scratch = Scratch::new();
+    let call = "kado match 'bash gtp.sh hash' 'bash gtp.sh hash' --concurrency 2 --out out";
+    scratch.text(&format!("{call} --games 4 --memory 512"));
+    let each: usize = hash_of_children(&scratch).parse().unwrap();
+    assert!((128..=256).contains(&(4 * each)), "{each}");
+    // The share is no setting of the run, which may go on with other limits.
+    scratch.text(&format!("{call} --games 8 --memory 400"));
+    assert!(hash_of_children(&scratch).parse::<usize>().unwrap() < each);
+    scratch.fails(&format!("{call} --memory 512 --hash 128"), 2, "each of 4 engines does not fit");
+}
+
+#[test]
+fn the_sparring_partners_of_a_server_share_one_memory_budget() {
+    let scratch = Scratch::new();
+    let options = "--opponent 'bash gtp.sh hash' --concurrency 8 --memory 512";
+    let _server = serve(&scratch, options);
+    assert!(8 * hash_of_children(&scratch).parse::<usize>().unwrap() <= 256);
+    scratch.fails(&format!("kado serve --listen 0 {options} --hash 64"), 2, "does not fit");
 }

@@ -9,6 +9,7 @@ mod faults;
 mod harness;
 mod limits;
 mod matches;
+mod openings;
 mod report;
 mod resume;
 mod roster;

@@ -175,10 +175,8 @@ fn a_client_that_leaves_the_lobby_is_not_seated() {
 }
 
 /// Has 200 clients, all connected before any moves, play a game each, and gives the games.
-pub fn crowd(limit: &str, delay: Duration) -> Vec<Value> {
-    let scratch = Scratch::new();
-    let (mut server, address) =
-        serve(&scratch, &format!("--games 100 --start-time 1m --move-time {limit}"));
+pub fn crowd(scratch: &Scratch, options: &str, delay: Duration) -> Vec<Value> {
+    let (mut server, address) = serve(scratch, &format!("--games 100 --start-time 1m {options}"));
     let clients: Vec<Client> = (0..200).map(|_| Client::connect(address).unwrap()).collect();
     thread::scope(|scope| {
         for (number, mut client) in clients.into_iter().enumerate() {
@@ -194,6 +192,6 @@ pub fn crowd(limit: &str, delay: Duration) -> Vec<Value> {
 
 #[test]
 fn two_hundred_clients_play_at_once() {
-    let games = crowd("30s", Duration::from_millis(10));
+    let games = crowd(&Scratch::new(), "--move-time 30s", Duration::from_millis(10));
     assert_eq!(games.iter().inspect(|game| assert_played_out(game)).count(), 100);
 }

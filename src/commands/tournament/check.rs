@@ -12,8 +12,8 @@ use kado_rules::Rules;
 use rayon::prelude::*;
 
 use super::conditions::{self, RefereeArgs};
+use crate::common::output;
 use crate::common::thinking::ThinkingArgs;
-use crate::common::{cores, output};
 
 /// The contest host's limit, and the least that it can be set to.
 const GPCC_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -77,10 +77,11 @@ impl Args {
 
         let ThinkingArgs { move_time, game_time, increment, .. } = self.thinking;
         let clock = conditions::clock(move_time, game_time, increment, None)?;
-        let (variables, _) = conditions::passed_on(&self.thinking)?;
+        let (mut variables, _) = conditions::passed_on(&self.thinking)?;
+        let at_once = conditions::concurrency(self.concurrency).min(entrants.len());
+        let load =
+            conditions::fit(Load::new(at_once, &entrants, 1), &self.thinking, &mut variables)?;
         let given = self.referee.conditions(Rules::Official, clock, variables)?;
-        let at_once = self.concurrency.map_or_else(|| (cores() / 2).max(1), usize::from);
-        let load = Load::new(at_once.min(entrants.len()), &entrants, 1).within_open_files()?;
 
         let plans: Vec<Plan> = entrants.iter().map(|entrant| self.plan(entrant, &given)).collect();
         if self.engines.is_some() { check_class(&plans, load.games) } else { check_one(&plans[0]) }

@@ -14,8 +14,8 @@ use kado_rules::Rules;
 use super::conditions::{self, RefereeArgs};
 use super::session::Session;
 use super::watch::LivePage;
+use crate::common::WrongCall;
 use crate::common::thinking::ThinkingArgs;
-use crate::common::{WrongCall, cores};
 
 const DEFAULT_GAMES: u64 = 100;
 /// Enough for a test between 0 and 2 to end by itself.
@@ -66,7 +66,7 @@ pub struct Args {
     #[arg(long)]
     gauntlet: bool,
 
-    /// A file with an opening on each line, or none [default: the built-in balanced openings]
+    /// A file with an opening on each line, a .blksgf tree, or none [default: the built-in balanced openings]
     #[arg(long, value_name = "FILE|none")]
     openings: Option<PathBuf>,
 
@@ -137,12 +137,12 @@ impl Args {
         let has_no_limit = self.is_self_play() && self.thinking.default_move_time().is_some();
         let default = has_no_limit.then_some(SELF_PLAY_MOVE_TIME);
         let clock = conditions::clock(move_time, game_time, increment, default)?;
-        let (variables, settings) = conditions::passed_on(&self.thinking)?;
+        let (mut variables, settings) = conditions::passed_on(&self.thinking)?;
+        let load = Load::new(conditions::concurrency(self.concurrency), &entrants, 2);
+        let load = conditions::fit(load, &self.thinking, &mut variables)?;
         let conditions =
             self.referee.conditions(self.default_rules(&entrants), clock, variables)?;
         let games = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
-        let concurrency = self.concurrency.map_or_else(|| (cores() / 2).max(1), usize::from);
-        let load = Load::new(concurrency, &entrants, 2).within_open_files()?;
         Ok(Tournament {
             gauntlet: self.gauntlet,
             rounds: self.games.unwrap_or(games).div_ceil(2),

@@ -106,7 +106,7 @@ impl Args {
     fn server(&self) -> anyhow::Result<Server> {
         let ThinkingArgs { move_time, game_time, increment, seed, .. } = self.thinking;
         let clock = conditions::clock(move_time, game_time, increment, Some(DEFAULT_MOVE_TIME))?;
-        let (variables, settings) = conditions::passed_on(&self.thinking)?;
+        let (mut variables, settings) = conditions::passed_on(&self.thinking)?;
         let opponent = self.opponent.as_deref().map(|it| self.referee.entrant(it)).transpose()?;
         let default_concurrency = if opponent.is_some() { cores() } else { usize::MAX };
         let roster = || Roster::new(self.teams.clone(), self.pairs, self.wait).map_err(WrongCall);
@@ -114,8 +114,8 @@ impl Args {
         let load = Load {
             connections: self.max_clients.into(),
             ..Load::new(games, opponent.as_slice(), 1)
-        }
-        .within_open_files()?;
+        };
+        let load = conditions::fit(load, &self.thinking, &mut variables)?;
         Ok(Server {
             roster: (!self.teams.is_empty()).then(roster).transpose()?,
             dialect: self.referee.dialect,
