@@ -60,19 +60,23 @@ fn hash_of_children(scratch: &Scratch) -> String {
 fn the_children_of_a_match_share_one_memory_budget() {
     let scratch = Scratch::new();
     let call = "kado match 'bash gtp.sh hash' 'bash gtp.sh hash' --concurrency 2 --out out";
-    scratch.text(&format!("{call} --games 4 --memory 512"));
+    scratch.text(&format!("{call} --games 4 --memory-limit 512"));
     let each: usize = hash_of_children(&scratch).parse().unwrap();
     assert!((128..=256).contains(&(4 * each)), "{each}");
     // The share is no setting of the run, which may go on with other limits.
-    scratch.text(&format!("{call} --games 8 --memory 400"));
+    scratch.text(&format!("{call} --games 8 --memory-limit 400"));
     assert!(hash_of_children(&scratch).parse::<usize>().unwrap() < each);
-    scratch.fails(&format!("{call} --memory 512 --hash 128"), 2, "each of 4 engines does not fit");
+    scratch.fails(
+        &format!("{call} --memory-limit 512 --hash 128"),
+        2,
+        "each of 4 engines does not fit",
+    );
 }
 
 #[test]
 fn the_sparring_partners_of_a_server_share_one_memory_budget() {
     let scratch = Scratch::new();
-    let options = "--opponent 'bash gtp.sh hash' --concurrency 8 --memory 512";
+    let options = "--opponent 'bash gtp.sh hash' --concurrency 8 --memory-limit 512";
     let _server = serve(&scratch, options);
     assert!(8 * hash_of_children(&scratch).parse::<usize>().unwrap() <= 256);
     scratch.fails(&format!("kado serve --listen 0 {options} --hash 64"), 2, "does not fit");
