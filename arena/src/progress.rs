@@ -1,5 +1,6 @@
 //! How a run is going.
 
+use std::collections::HashMap;
 use std::fmt::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -7,11 +8,13 @@ use std::time::Duration;
 
 use crate::Error;
 use crate::stats::Sprt;
-use crate::tally::{Place, Results, Tally};
+use crate::tally::{Results, Tally};
 use crate::text::{listed, printable};
 
 /// How often a run reports its progress and flushes its games to the disk.
 const INTERVAL: Duration = Duration::from_millis(250);
+/// How long a player has to connect again before it is called missing.
+pub(crate) const RETURN_TIME: Duration = Duration::from_secs(1);
 
 /// The state of a running tournament or server.
 #[derive(Clone, Debug)]
@@ -104,10 +107,12 @@ impl Progress {
 /// Players with no games come last, in the order of `attendance`.
 fn table(tally: &Tally, attendance: Vec<Attendance>) -> Vec<Row> {
     let places = tally.ranking(&(0..tally.players.len()).collect::<Vec<_>>());
+    let ranked = places.iter().enumerate().filter(|(_, place)| place.rank.is_some());
+    let ranked: HashMap<usize, usize> = ranked.map(|(at, place)| (place.player, at)).collect();
     let row = |(name, presence): Attendance| {
         let player = tally.index_of(&name);
-        let at = places.iter().position(|it| Some(it.player) == player && it.rank.is_some());
-        let place = at.map(|at| places[at]).map_or("-".into(), Place::label);
+        let at = player.and_then(|player| ranked.get(&player).copied());
+        let place = at.map_or("-".into(), |at| places[at].label());
         let results = player.map(|player| tally.players[player].results).unwrap_or_default();
         (at.unwrap_or(usize::MAX), Row { place, name, results, presence })
     };

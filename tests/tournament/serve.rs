@@ -195,3 +195,14 @@ fn two_hundred_clients_play_at_once() {
     let games = crowd(&Scratch::new(), "--move-time 30s", Duration::from_millis(10));
     assert_eq!(games.iter().inspect(|game| assert_played_out(game)).count(), 100);
 }
+
+#[test]
+fn a_server_goes_on_in_a_folder_of_the_first_format() {
+    let scratch = Scratch::new();
+    scratch.write("out/games.jsonl", include_str!("fixtures/format-1/server/games.jsonl"));
+    scratch.write("out/run.json", include_str!("fixtures/format-1/server/run.json"));
+    let (mut server, address) = serve(&scratch, "--games 4 --move-time 1m");
+    play_on(address, &["BB", "AA"]);
+    assert_eq!(server.finish(), Some(0));
+    assert_eq!(seatings(&scratch.games("out")), 4);
+}

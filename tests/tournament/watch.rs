@@ -71,3 +71,13 @@ fn a_page_address_that_is_taken_stops_the_run_before_it_begins() {
     scratch.fails(&format!("kado match --watch {}", taken.local_addr().unwrap()), 1, "for --watch");
     assert!(!scratch.path("results").exists());
 }
+
+#[test]
+fn a_match_names_the_entrant_that_it_waits_for() {
+    let scratch = Scratch::new();
+    let call = "./kado match gpcc:listen:0 'bash gtp.sh hang' --name Ada --start-time 5m --watch 0";
+    let _run = scratch.start(&format!("sh -c \"exec {call} 2>log\""));
+    let page = page_address(&scratch);
+    wait_until("the terminal", || scratch.read("log").contains("Waiting for Ada."));
+    assert!(ask(page, "GET /").1.contains("Waiting for Ada."));
+}

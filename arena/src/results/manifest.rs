@@ -93,13 +93,15 @@ impl Identity {
         Self { name, settings, build, former_builds: Vec::new() }
     }
 
-    /// The first way in which `other` differs from this entrant, in words. A build is the same as
-    /// one that a ruling accepted in its place.
+    /// The first way in which `other` differs from this entrant, in words. Builds that rulings
+    /// accepted in place of one and the same do not differ.
     pub(super) fn change_to(&self, other: &Self) -> Option<String> {
-        let has_had =
-            |one: &Self, build: &String| one.build == *build || one.former_builds.contains(build);
-        let is_same_build = has_had(self, &other.build) || has_had(other, &self.build);
+        let is_same_build = self.builds().any(|build| other.builds().any(|it| it == build));
         self.other_settings(other).or_else(|| (!is_same_build).then(|| self.rebuilt()))
+    }
+
+    fn builds(&self) -> impl Iterator<Item = &String> {
+        self.former_builds.iter().chain([&self.build])
     }
 
     pub(super) fn other_settings(&self, later: &Self) -> Option<String> {

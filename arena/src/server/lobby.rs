@@ -3,12 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::entrant::free_name;
-
-/// How long after its game a team is expected back.
-const RETURN_TIME: Duration = Duration::from_secs(1);
+use crate::progress::RETURN_TIME;
 
 /// A team's index in the lobby.
 pub(super) type TeamKey = usize;
@@ -97,7 +95,8 @@ impl Lobby {
     /// last to have left. Otherwise it is a new team.
     pub fn identify(&mut self, id: &str, host: IpAddr) -> Option<TeamKey> {
         if self.has_roster {
-            return self.teams.iter().position(|team| team.listed_id.as_deref() == Some(id));
+            // A withdrawn team may have left its id to a later one.
+            return self.teams.iter().rposition(|team| team.listed_id.as_deref() == Some(id));
         }
         let returning = self.keys().filter(|&team| {
             self.is_away(team) && self.host(team) == Some(host) && self.name(team).starts_with(id)

@@ -5,6 +5,7 @@ mod run;
 mod worker;
 
 use std::path::Path;
+use std::sync::Mutex;
 
 use kado_rules::{Rules, Shard};
 
@@ -51,7 +52,7 @@ pub struct Tournament {
 
 impl Tournament {
     /// Plays the games that `folder` lacks. `on_progress` is called several times a second from when
-    /// the first game begins; no game ever waits for it.
+    /// the first game begins or a player is missed; no game ever waits for it.
     pub fn run(&self, folder: &Path, mut on_progress: impl FnMut(Progress)) -> Result<(), Error> {
         loop {
             let stamp = Stamp::of(folder);
@@ -102,6 +103,7 @@ impl Tournament {
             ledger: &ledger,
             watch: self.watch.as_ref(),
             has_begun: false.into(),
+            awaited: Mutex::default(),
         };
         let schedule = manifest.schedule.clone().unwrap_or_else(|| self.schedule());
         let shard = self.shard.unwrap_or(Shard::WHOLE);

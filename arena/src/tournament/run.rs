@@ -7,7 +7,7 @@ use super::Tournament;
 use super::queue::{Queue, Task};
 use super::worker::{Setup, Worker};
 use crate::interrupt::GLANCE;
-use crate::progress::{self, Progress};
+use crate::progress::{self, Presence, Progress};
 use crate::results::{Folder, Manifest, Stamp};
 use crate::schedule::Fixture;
 use crate::{Error, lock};
@@ -55,7 +55,9 @@ impl<'a> Run<'a> {
             if Stamp::of(self.folder.path()) != stamp {
                 lock(&self.state).queue.close();
             }
-            if self.setup.has_begun.load(Ordering::Relaxed) {
+            let is_missing = |&entrant: &usize| self.setup.is_missing(entrant);
+            let has_begun = self.setup.has_begun.load(Ordering::Relaxed);
+            if has_begun || self.setup.launchers.keys().any(is_missing) {
                 on_progress(self.progress());
             }
         };
@@ -136,9 +138,11 @@ impl<'a> Run<'a> {
         let mut state = lock(&self.state);
         let notices = std::mem::take(&mut state.notices);
         let total = self.plan.sprt.is_none().then_some(self.total);
+        let presence = |at| {
+            if self.setup.is_missing(at) { Presence::Missing } else { state.queue.presence(at) }
+        };
         let present = self.setup.launchers.iter();
-        let attendance =
-            present.map(|(&at, it)| (it.entrant.name.clone(), state.queue.presence(at)));
+        let attendance = present.map(|(&at, it)| (it.entrant.name.clone(), presence(at)));
         Progress::new(&state.queue.tally, attendance.collect(), total, self.plan.sprt, notices)
     }
 }

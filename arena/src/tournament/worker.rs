@@ -1,19 +1,22 @@
 //! Playing one game of the schedule after another, with at most two engines alive.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use kado_rules::{BySide, Game, Rules, Side, Start};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::entrant::Protocol;
+use crate::progress::RETURN_TIME;
 use crate::referee::Referee;
 use crate::results::{GameRecord, Ledger};
 use crate::schedule::Fixture;
 use crate::seat::{Launcher, Seat};
 use crate::watch::Feed;
-use crate::{Error, Openings, Watch};
+use crate::{Error, Openings, Watch, lock};
 
 /// The players, openings and seeds of the games. They do not depend on when or where a game is
 /// played, so a resumed or sharded run plays the same games.
@@ -28,6 +31,8 @@ pub(super) struct Setup<'a> {
     pub watch: Option<&'a Watch>,
     /// Whether two players have been seated yet.
     pub has_begun: AtomicBool,
+    /// Since when each entrant at an address has been waited for, if it is now.
+    pub awaited: Mutex<BTreeMap<usize, Instant>>,
 }
 
 pub(super) struct Worker<'a> {
@@ -81,13 +86,22 @@ impl<'a> Worker<'a> {
     fn seat(&mut self, fixture: Fixture, side: Side) -> Result<Seat, (Error, Option<usize>)> {
         let entrant = fixture.players[side as usize];
         let last = self.staying.extract_if(.., |(who, _)| *who == entrant).next();
-        self.setup.launchers[&entrant]
-            .seat(last.map(|(_, seat)| seat), self.setup.seed_for(fixture, side))
-            .map_err(|error| (error, Some(entrant)))
+        let launcher = &self.setup.launchers[&entrant];
+        if launcher.is_remote() {
+            lock(&self.setup.awaited).insert(entrant, Instant::now());
+        }
+        let seat = launcher.seat(last.map(|(_, seat)| seat), self.setup.seed_for(fixture, side));
+        lock(&self.setup.awaited).remove(&entrant);
+        seat.map_err(|error| (error, Some(entrant)))
     }
 }
 
 impl Setup<'_> {
+    /// Whether a game has waited for this entrant to connect for longer than is usual.
+    pub fn is_missing(&self, entrant: usize) -> bool {
+        lock(&self.awaited).get(&entrant).is_some_and(|since| since.elapsed() > RETURN_TIME)
+    }
+
     /// The match protocol cannot dictate a move, so its games take the start cells in turn.
     fn opening(&self, Fixture { round, players, .. }: Fixture) -> Game {
         let from_empty_board = |start| Game::new(self.rules, start);

@@ -4,17 +4,21 @@ use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::{Board, Scene};
-use crate::progress::{Presence, Progress};
+use crate::progress::{Progress, Row};
 use crate::tally::RANKING_RULE;
 use crate::text::counted;
 
 const STYLE: &str = include_str!("../../assets/watch.css");
 const SCRIPT: &str = include_str!("../../assets/watch.js");
+const HEADINGS: [&str; 7] = ["#", "Name", "W", "D", "L", "Score", ""];
 
 pub(super) fn document(title: &str, scene: &Scene) -> String {
     let body = html! {
         main #boards aria-label="Games" {}
-        aside { p #lost role="alert" hidden { "No connection. Trying again…" } #panel { (panel(title, scene)) } }
+        aside {
+            p #lost role="alert" hidden { "No connection. Trying again…" }
+            #panel { (panel(title, scene)) }
+        }
         template #game {
             article {
                 kado-replay {}
@@ -37,7 +41,9 @@ fn panel(title: &str, scene: &Scene) -> Markup {
         h1 { @if scene.is_over { "The run has ended" } @else { "Blokus Duo, live" } }
         p.faint { (title) }
         @if let Some(progress) = &scene.progress { (standings(progress)) }
-        @if scene.unseen > 0 { p { "Also in progress: " (counted(scene.unseen as u64, "game")) "." } }
+        @if scene.unseen > 0 {
+            p { "Also in progress: " (counted(scene.unseen as u64, "game")) "." }
+        }
         @if !scene.results.is_empty() {
             h2 { "Latest results" }
             ul { @for result in &scene.results { li { (result) } } }
@@ -55,21 +61,24 @@ fn standings(progress: &Progress) -> Markup {
         }
         @if let Some(missing) = progress.waiting_for() { p.missing { (missing) } }
         @if progress.table.is_empty() { p { "Nobody has connected yet." } } @else {
-            table {
-                tr { @for heading in ["#", "Name", "W", "D", "L", "Score", ""] { th { (heading) } } }
-                @for row in &progress.table {
-                    tr {
-                        td { (row.place) }
-                        td { (row.name) }
-                        td { (row.results.wins) } td { (row.results.draws) } td { (row.results.losses) }
-                        td { (row.results.score().map_or("-".into(), |it| format!("{:.0}%", it * 100.0))) }
-                        td.playing[row.presence == Presence::Playing].missing[row.presence == Presence::Missing] {
-                            (row.presence)
-                        }
-                    }
-                }
+            table style={ "--rows: " (progress.table.len()) } {
+                tr { @for heading in HEADINGS { th { (heading) } } }
+                @for row in &progress.table { (table_row(row)) }
             }
             p.faint { (RANKING_RULE) }
+        }
+    }
+}
+
+fn table_row(Row { place, name, results, presence }: &Row) -> Markup {
+    let score = results.score().map_or("-".into(), |score| format!("{:.0}%", score * 100.0));
+    html! {
+        tr {
+            td { (place) }
+            td { (name) }
+            @for count in [results.wins, results.draws, results.losses] { td { (count) } }
+            td { (score) }
+            td data-presence=(presence) { (presence) }
         }
     }
 }

@@ -31,20 +31,15 @@ impl Page<'_> {
         let players = self.entries.iter().flat_map(|entry| &entry.record.players);
         let names: BTreeSet<&String> = players.collect();
         let names = html! { @for name in names { option value=(name) { (name) } } };
+        let results = html! { @for (value, label) in RESULTS { option value=(value) { (label) } } };
         html! {
             h2 #games-heading { "Games" }
             .columns {
                 .picker {
                     form #filters {
-                        label { "Engine" select name="engine" { option value="" { "Any" } (names) } }
-                        label { "Opponent" select name="opponent" { option value="" { "Any" } (names) } }
-                        label {
-                            "Result"
-                            select name="result" {
-                                option value="" { "Any" }
-                                @for (value, label) in RESULTS { option value=(value) { (label) } }
-                            }
-                        }
+                        (menu("Engine", "engine", &names))
+                        (menu("Opponent", "opponent", &names))
+                        (menu("Result", "result", &results))
                     }
                     output #count {}
                     select #games size="20" aria-label="Games" {
@@ -81,6 +76,10 @@ impl Page<'_> {
             }
         }
     }
+}
+
+fn menu(label: &str, filter: &str, options: &Markup) -> Markup {
+    html! { label { (label) select name=(filter) { option value="" { "Any" } (options) } } }
 }
 
 /// The value of the `game` filter: the game's number, and its run's unless that is the first.

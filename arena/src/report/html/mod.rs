@@ -54,7 +54,9 @@ impl Page<'_> {
         let body = html! {
             h1 { (title) }
             p { (report.headline()) }
-            @for warning in report.warnings(self.with_stderr) { p.warning { "Warning: " (warning) } }
+            @for warning in report.warnings(self.with_stderr) {
+                p.warning { "Warning: " (warning) }
+            }
             h2 { "Standings" }
             (self.standings())
             @if let Some(first_place) = report.first_place() {

@@ -71,7 +71,8 @@ fn table(Table(rows): &Table, target: impl Fn(usize, usize) -> Option<String>) -
                 @for (row, cells) in rows[1..].iter().enumerate() {
                     tr {
                         @for (column, cell) in cells.iter().enumerate() {
-                            td { (linked(cell, target(row, column).filter(|_| !is_empty(column, cell)))) }
+                            @let target = target(row, column).filter(|_| !is_empty(column, cell));
+                            td { (linked(cell, target)) }
                         }
                     }
                 }
