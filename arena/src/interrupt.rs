@@ -8,7 +8,7 @@ use std::{io, thread};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
 /// The longest that any thread waits before it looks at its [`Interrupt`] again.
-pub(crate) const GLANCE: Duration = Duration::from_millis(20);
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// A flag that every waiting thread watches. Its clones share it.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +39,7 @@ impl Interrupt {
     pub(crate) fn comes_within(&self, time: Duration) -> bool {
         let began = Instant::now();
         while !self.is_raised() && began.elapsed() < time {
-            thread::sleep(GLANCE.min(time));
+            thread::sleep(POLL_INTERVAL.min(time));
         }
         self.is_raised()
     }

@@ -122,6 +122,7 @@ fn a_roster_that_cannot_be_played_is_a_wrong_call() {
         ("AA", "two teams or more"),
         ("AA,AA", "two teams have the id AA"),
         ("AA=X,BB=X", "two teams are named"),
+        ("AA,BB,CC --max-clients 2", "need more than 2 connections"),
         ("AA,BB --pairs 99999999", "limit of 1000000"),
     ] {
         scratch.fails(&format!("kado serve --listen 0 --teams {teams}"), 2, cause);

@@ -102,7 +102,7 @@ fn a_new_build_needs_a_ruling_each_time_and_its_shards_still_merge() {
 #[test]
 fn a_running_match_follows_a_ruling() {
     let scratch = with_three();
-    let mut run = scratch.start(&format!("{THREE} --games 100000000 --concurrency 1 --out out"));
+    let mut run = scratch.start(&format!("{THREE} --games 50000 --concurrency 1 --out out"));
     scratch.wait_for_games("out", 1);
     rule(&scratch, "out replay 1");
     wait_until("the replay", || scratch.read("out/games.jsonl").contains("\"replay\":1"));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::interrupt::GLANCE;
+use crate::interrupt::POLL_INTERVAL;
 
 /// A poll that returns this much later than planned means that the referee was not running. The
 /// player may have been frozen with it, as in a suspended job, so that time is nobody's.
@@ -40,7 +40,7 @@ impl Stopwatch {
     /// How many milliseconds to wait before the next poll: an eighth of the time so far, so that
     /// the error stays small beside the time measured.
     pub fn slice_ms(&self) -> u8 {
-        let slice = (self.counted / 8).clamp(Duration::from_millis(1), GLANCE);
+        let slice = (self.counted / 8).clamp(Duration::from_millis(1), POLL_INTERVAL);
         slice.min(self.limit.saturating_sub(self.counted)).as_micros().div_ceil(1000) as u8
     }
 

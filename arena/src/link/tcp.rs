@@ -9,7 +9,7 @@ use kado_protocol::Address;
 use super::Stopwatch;
 use crate::Interrupt;
 use crate::fault::{Fault, Halt};
-use crate::interrupt::GLANCE;
+use crate::interrupt::POLL_INTERVAL;
 use crate::results::End;
 use crate::sys::wait_for;
 
@@ -24,10 +24,10 @@ pub(crate) fn connect(
 ) -> Result<TcpStream, Halt> {
     let began = Instant::now();
     loop {
-        match attempt(address, time.clamp(GLANCE, ATTEMPT)) {
+        match attempt(address, time.clamp(POLL_INTERVAL, ATTEMPT)) {
             Ok(stream) => return Ok(stream),
             Err(_) if interrupt.is_raised() => return Err(Halt::Interrupted),
-            Err(_) if began.elapsed() < time => thread::sleep(GLANCE),
+            Err(_) if began.elapsed() < time => thread::sleep(POLL_INTERVAL),
             Err(error) => {
                 let cause = format!("cannot connect to {address}: {error}");
                 return Err(Fault::new(End::Crash, cause).into());

@@ -139,7 +139,7 @@ impl Ledger {
     /// How many games [`Ledger::unplayed`] gives.
     pub fn count_unplayed(&self, schedule: &Schedule, entrants: &[Identity], shard: Shard) -> u64 {
         let without_record = schedule.games(shard).saturating_sub(self.played.count());
-        if self.rulings.is_empty() {
+        if self.void.is_empty() && self.withdrawn.is_empty() {
             return without_record;
         } else if !self.has_pairing(schedule, entrants) {
             return 0;

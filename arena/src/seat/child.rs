@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::Interrupt;
 use crate::fault::{Fault, Halt};
-use crate::interrupt::GLANCE;
+use crate::interrupt::POLL_INTERVAL;
 use crate::link::Link;
 use crate::results::End;
 use crate::sys::Process;
@@ -70,7 +70,7 @@ impl Child {
     pub fn exits_within(&mut self, time: Duration, link: &mut Link) -> bool {
         link.finish_writing();
         let (began, mut discarded) = (Instant::now(), [0; 16_384]);
-        while !self.process.exits_within(GLANCE) {
+        while !self.process.exits_within(POLL_INTERVAL) {
             let _ = link.read_now(&mut discarded);
             let is_hurried = link.interrupt().is_raised();
             if began.elapsed() > if is_hurried { time.min(INTERRUPTED_EXIT_TIME) } else { time } {

@@ -11,7 +11,7 @@ use super::Server;
 use super::lobby::TeamKey;
 use crate::Error;
 use crate::fault::Fault;
-use crate::interrupt::GLANCE;
+use crate::interrupt::POLL_INTERVAL;
 use crate::link::Link;
 use crate::seat::{GpccPlayer, Seat};
 use crate::sys::{lengthen_queue, wait_for};
@@ -59,7 +59,7 @@ impl<'a> Acceptor<'a> {
         let read = self.clients.iter().filter(|client| client.is_read());
         let sources = read.map(|client| client.link.source());
         let sources: Vec<_> = sources.chain(is_open.then(|| (&self.listener).into())).collect();
-        let mut ready = wait_for(&sources, GLANCE.as_millis() as u8).into_iter();
+        let mut ready = wait_for(&sources, POLL_INTERVAL.as_millis() as u8).into_iter();
 
         for mut client in mem::take(&mut self.clients) {
             let is_readable = client.is_read() && ready.next() == Some(true);
@@ -117,7 +117,7 @@ impl<'a> Acceptor<'a> {
         let accepted = self.listener.accept().inspect_err(|error| {
             // Out of descriptors, the listener stays readable, and this thread would spin.
             if error.kind() != ErrorKind::WouldBlock {
-                thread::sleep(GLANCE);
+                thread::sleep(POLL_INTERVAL);
             }
         });
         let (stream, address) = accepted.ok()?;

@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use super::Tournament;
 use super::queue::{Queue, Task};
 use super::worker::{Setup, Worker};
-use crate::interrupt::GLANCE;
+use crate::interrupt::POLL_INTERVAL;
 use crate::progress::{self, Presence, Progress};
 use crate::results::{Folder, Manifest, Stamp};
 use crate::schedule::Fixture;
@@ -103,7 +103,7 @@ impl<'a> Run<'a> {
                 }
                 Task::Play(fixture) => return Some(fixture),
                 Task::Wait => {
-                    let woken = self.game_ended.wait_timeout(state, GLANCE);
+                    let woken = self.game_ended.wait_timeout(state, POLL_INTERVAL);
                     state = woken.unwrap_or_else(PoisonError::into_inner).0;
                 }
             }

@@ -8,12 +8,10 @@ use anyhow::{Context, bail};
 use clap::value_parser;
 use kado_arena::stats::Sprt;
 use kado_arena::{Entrant, Error, Load, Openings, Protocol, Shard, Tournament};
-use kado_protocol::Address;
 use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
-use super::session::Session;
-use super::watch::LivePage;
+use super::session::{OutputArgs, Session};
 use crate::common::WrongCall;
 use crate::common::thinking::ThinkingArgs;
 
@@ -88,13 +86,8 @@ pub struct Args {
     #[arg(long)]
     keep_going: bool,
 
-    /// Serve a live page there: HOST:PORT, or a port alone for this machine
-    #[arg(long, value_name = "ADDR")]
-    watch: Option<Address>,
-
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: OutputArgs,
 
     #[command(flatten)]
     referee: RefereeArgs,
@@ -107,15 +100,14 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let mut tournament = self.tournament()?;
         let introduction = self.introduction(&tournament);
-        let live = self.watch.as_ref().map(|at| LivePage::start(at, introduction[0].clone()));
-        let mut session = Session::new(self.out.as_deref(), introduction, live.transpose()?)?;
+        let mut session = Session::new(self.out.as_deref(), &self.output, introduction)?;
         tournament.watch = session.watch();
         let folder = session.folder.clone();
         match tournament.run(&folder, |progress| session.show(&progress)) {
-            Ok(()) => session.print_result(self.json),
+            Ok(()) => session.print_result(),
             Err(Error::Interrupted) => {
                 // The reason and the way on matter more than a standard output that is gone.
-                let _ = session.print_result(self.json);
+                let _ = session.print_result();
                 bail!("interrupted; to resume: {}", session.resume)
             }
             Err(error) => Err(session.explain(error)),

@@ -5,15 +5,14 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::value_parser;
 use kado_arena::{Error, Load, Roster, RosterTeam, Server};
 use kado_protocol::Address;
 use kado_rules::Rules;
 
 use super::conditions::{self, RefereeArgs};
-use super::session::Session;
-use super::watch::LivePage;
+use super::session::{OutputArgs, Session};
 use crate::common::thinking::{ThinkingArgs, time_limit};
 use crate::common::{WrongCall, cores};
 
@@ -67,13 +66,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     concurrency: Option<u16>,
 
-    /// Serve a live page there: HOST:PORT, or a port alone for this machine
-    #[arg(long, value_name = "ADDR")]
-    watch: Option<Address>,
-
-    /// Print one JSON object at the end
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: OutputArgs,
 
     #[command(flatten)]
     referee: RefereeArgs,
@@ -90,15 +84,12 @@ impl Args {
         let (address, Server { dialect, conditions, .. }) = (listener.local_addr()?, &server);
         let introduction =
             format!("Listening on {address} for the dialect of {dialect}: {conditions}.");
-        let live = self.watch.as_ref().map(|at| LivePage::start(at, introduction.clone()));
-        let mut session = Session::new(self.out.as_deref(), vec![introduction], live.transpose()?)?;
+        let mut session = Session::new(self.out.as_deref(), &self.output, vec![introduction])?;
         session.names_teams = true;
         server.watch = session.watch();
         let folder = session.folder.clone();
         match server.run(listener, &folder, |progress| session.show(&progress)) {
-            Ok(()) | Err(Error::Interrupted) if session.has_begun() => {
-                session.print_result(self.json)
-            }
+            Ok(()) | Err(Error::Interrupted) if session.has_begun() => session.print_result(),
             ended => ended.map_err(|error| session.explain(error)),
         }
     }
@@ -116,6 +107,11 @@ impl Args {
             ..Load::new(games, opponent.as_slice(), 1)
         };
         let load = conditions::fit(load, &self.thinking, &mut variables)?;
+        // A team keeps its connection while it waits, even for one that is queued behind it.
+        if self.teams.len() > load.connections {
+            let (teams, limit) = (self.teams.len(), load.connections);
+            bail!(WrongCall(format!("{teams} teams need more than {limit} connections at once")));
+        }
         Ok(Server {
             roster: (!self.teams.is_empty()).then(roster).transpose()?,
             dialect: self.referee.dialect,

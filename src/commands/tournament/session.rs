@@ -8,6 +8,7 @@ use std::{env, fs, slice};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use kado_arena::{Error, Progress, Report, Watch};
+use kado_protocol::Address;
 
 use super::watch::LivePage;
 use crate::common::output;
@@ -16,6 +17,17 @@ const DEFAULT_PARENT: &str = "results";
 /// How often progress is written where standard error is not a terminal.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
+#[derive(Debug, clap::Args)]
+pub struct OutputArgs {
+    /// Serve a live page there: HOST:PORT, or a port alone for this machine
+    #[arg(long, value_name = "ADDR")]
+    watch: Option<Address>,
+
+    /// Print one JSON object at the end
+    #[arg(long)]
+    json: bool,
+}
+
 pub struct Session {
     pub folder: PathBuf,
     /// The command line that goes on with this run.
@@ -23,6 +35,7 @@ pub struct Session {
     /// Whether progress says who is playing, waiting and missing.
     pub names_teams: bool,
     live: Option<LivePage>,
+    json: bool,
     folder_is_new: bool,
     /// Said once play begins, so that a run that cannot begin says only why.
     opening_lines: Vec<String>,
@@ -34,12 +47,14 @@ pub struct Session {
 }
 
 impl Session {
-    /// Uses `out`, or makes a new folder.
+    /// Uses `out`, or makes a new folder. The first of `opening_lines` also heads the live page.
     pub fn new(
         out: Option<&Path>,
+        args: &OutputArgs,
         mut opening_lines: Vec<String>,
-        live: Option<LivePage>,
     ) -> anyhow::Result<Self> {
+        let live = args.watch.as_ref().map(|at| LivePage::start(at, opening_lines[0].clone()));
+        let live = live.transpose()?;
         let folder = out.map_or_else(new_folder, |out| Ok(out.to_owned()))?;
         let mut words: Vec<String> = env::args_os().map(|it| it.to_string_lossy().into()).collect();
         if out.is_none() {
@@ -59,6 +74,7 @@ impl Session {
             waiting_for: None,
             names_teams: false,
             live,
+            json: args.json,
         })
     }
 
@@ -111,10 +127,10 @@ impl Session {
     }
 
     /// Prints what the folder now holds.
-    pub fn print_result(&self, json: bool) -> anyhow::Result<()> {
+    pub fn print_result(&self) -> anyhow::Result<()> {
         self.clear_bar();
         let report = Report::read(slice::from_ref(&self.folder), None)?;
-        if json {
+        if self.json {
             let mut object = serde_json::to_value(&report)?;
             object["folder"] = self.folder.to_string_lossy().into();
             output::json(&object)
