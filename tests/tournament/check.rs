@@ -77,6 +77,7 @@ fn a_class_ends_in_a_table() {
         scratch.run("kado check --engines class.toml --nodes 1 --move-time 1m --concurrency 4");
     let text = String::from_utf8(output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(1), "{text}");
+    assert!(!text.contains("put gpcc: before"), "{text}");
     assert!(text.contains("Checking Di in GTP: official rules, 2m a move"), "{text}");
     let row = |line: &str| line.split_whitespace().take(4).collect::<Vec<_>>().join(" ");
     assert_eq!(

@@ -80,7 +80,7 @@ fn run(
             played
         }
         Err(halt) => {
-            (title, hint) = (STARTING, starting_hint(launcher.entrant.protocol, &halt));
+            (title, hint) = (STARTING, starting_hint(launcher, &halt));
             Err(halt)
         }
     };
@@ -106,8 +106,9 @@ fn play(
     }
 }
 
-fn starting_hint(protocol: Protocol, halt: &Halt) -> &'static str {
-    match (protocol, halt) {
+fn starting_hint(launcher: &Launcher<'_>, halt: &Halt) -> &'static str {
+    match (launcher.entrant.protocol, halt) {
+        _ if !launcher.seems_runnable() => "",
         (Protocol::Gtp, Halt::Fault(Fault { end: End::Time | End::Crash, .. })) => PREFIX_HINT,
         (Protocol::Gpcc(_), Halt::Fault(Fault { end: End::Time, .. })) => HELLO_HINT,
         _ => "",

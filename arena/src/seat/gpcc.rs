@@ -25,8 +25,8 @@ impl GpccPlayer {
         Self { dialect, answers: AnswerReader::default(), recent: Vec::new() }
     }
 
-    /// Sends the hello, whose answer goes to [`GpccPlayer::hear_hello`].
-    pub fn hail(link: &mut Link, dialect: Dialect) -> Result<Self, Fault> {
+    /// Sends the hello, whose answer goes to [`GpccPlayer::read_hello`].
+    pub fn send_hello(link: &mut Link, dialect: Dialect) -> Result<Self, Fault> {
         link.send(&Message::Hello.to_string())?;
         Ok(Self::new(dialect))
     }
@@ -35,8 +35,8 @@ impl GpccPlayer {
     ///
     /// The contest hosts take any three bytes for the answer. So does this, unless they are plainly
     /// the beginning of some other text, which would lose the game at its first move.
-    pub fn hear_hello(&mut self, bytes: &[u8]) -> Result<Option<String>, Fault> {
-        self.hear(bytes);
+    pub fn read_hello(&mut self, bytes: &[u8]) -> Result<Option<String>, Fault> {
+        self.push(bytes);
         let Some((&hello, rest)) = self.answers.pending().split_first_chunk::<HELLO_BYTES>() else {
             return Ok(None);
         };
@@ -53,7 +53,7 @@ impl GpccPlayer {
 
     /// Keeps bytes that came unasked: like the contest host, the referee takes them for the next
     /// answer.
-    pub fn hear(&mut self, bytes: &[u8]) {
+    pub fn push(&mut self, bytes: &[u8]) {
         self.answers.push(bytes);
         self.recent.extend(bytes);
         self.recent.drain(..self.recent.len().saturating_sub(RECENT_BYTES));
@@ -79,7 +79,7 @@ impl GpccPlayer {
     }
 
     fn read_code(&mut self, bytes: &[u8]) -> Result<Option<Code>, Fault> {
-        self.hear(bytes);
+        self.push(bytes);
         let Some(&code) = self.answers.pending().first_chunk::<4>() else { return Ok(None) };
         self.answers.code().transpose().map_err(|why| match self.line_from(&code) {
             Some(line) if line.len() > code.len() => stray_output(line, "is not a move code"),
@@ -104,7 +104,7 @@ mod tests {
     use super::*;
 
     fn hello(bytes: &[u8]) -> Result<Option<String>, String> {
-        GpccPlayer::new(Dialect::Y2014).hear_hello(bytes).map_err(|fault| fault.cause)
+        GpccPlayer::new(Dialect::Y2014).read_hello(bytes).map_err(|fault| fault.cause)
     }
 
     #[test]
@@ -126,7 +126,7 @@ mod tests {
         assert!(hello(b"debug: hi\n1KD").unwrap_err().starts_with("\"debug: hi\" does not answer"));
         let cause = |bytes: &[u8]| {
             let mut player = GpccPlayer::new(Dialect::Y2014);
-            player.hear_hello(b"1KD").unwrap();
+            player.read_hello(b"1KD").unwrap();
             player.read_code(bytes).unwrap_err().cause
         };
         assert!(cause(b"debug: hi\n56t2").starts_with("\"debug: hi\" is not a move code; debug"));

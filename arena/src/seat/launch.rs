@@ -63,6 +63,11 @@ impl<'a> Launcher<'a> {
         self.entrant.is_remote()
     }
 
+    /// Whether its program is there, with no script that plainly cannot run.
+    pub fn seems_runnable(&self) -> bool {
+        self.is_remote() || self.build.program.is_some() && self.build.script_defect().is_none()
+    }
+
     /// Waits until the entrant is free: a program at an address plays one game at a time.
     pub fn reserve(&self) -> Option<MutexGuard<'_, ()>> {
         self.is_remote().then(|| lock(&self.in_play))
@@ -147,10 +152,10 @@ impl<'a> Launcher<'a> {
                 Ok(Player::Gtp(player))
             }
             Protocol::Gpcc(dialect) => {
-                let mut player = GpccPlayer::hail(link, dialect)?;
+                let mut player = GpccPlayer::send_hello(link, dialect)?;
                 let mut hello_watch = self.conditions.allowances.hello.map(Stopwatch::new);
                 let watch = hello_watch.as_mut().unwrap_or(watch);
-                link.receive(watch, |bytes| player.hear_hello(bytes))?;
+                link.receive(watch, |bytes| player.read_hello(bytes))?;
                 Ok(Player::Gpcc(player))
             }
         }

@@ -104,8 +104,8 @@ impl<'a> Acceptor<'a> {
         let count = client.link.read_now(&mut buffer)?;
         client.bytes_read += count;
         if client.team.is_some() {
-            client.player.hear(&buffer[..count]);
-        } else if let Some(id) = client.player.hear_hello(&buffer[..count])? {
+            client.player.push(&buffer[..count]);
+        } else if let Some(id) = client.player.read_hello(&buffer[..count])? {
             client.team = Some(arrivals.arrived(&id, client.host).map_err(Fault::illegal)?);
         } else if is_overdue || !client.is_read() {
             return Err(Fault::illegal("it did not answer the hello"));
@@ -122,7 +122,7 @@ impl<'a> Acceptor<'a> {
         });
         let (stream, address) = accepted.ok()?;
         let mut link = Link::socket(stream, self.server.conditions.interrupt.clone()).ok()?;
-        let player = GpccPlayer::hail(&mut link, self.server.dialect).ok()?;
+        let player = GpccPlayer::send_hello(&mut link, self.server.dialect).ok()?;
         let host = address.ip().to_canonical();
         Some(Client { link, player, host, since: Instant::now(), bytes_read: 0, team: None })
     }
