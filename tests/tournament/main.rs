@@ -8,6 +8,7 @@ mod evidence;
 mod faults;
 mod harness;
 mod limits;
+mod manual;
 mod matches;
 mod openings;
 mod report;
