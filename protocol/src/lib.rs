@@ -25,6 +25,7 @@ mod error;
 pub mod gpcc;
 pub mod gtp;
 mod player;
+mod sys;
 mod transport;
 mod worker;
 

@@ -1,10 +1,10 @@
 //! The files that make up an entrant's program, so that a rebuild is noticed.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
-use std::{env, iter};
 
 use super::{Entrant, Source, script};
 use crate::sys::is_executable;
@@ -93,18 +93,14 @@ fn modified(path: &Path) -> Option<SystemTime> {
 /// Finds a program as a shell in `folder` would. Failing that, a bare name is a file in `folder`,
 /// and `kado` is this program.
 fn locate(program: &str, folder: &Path) -> Option<PathBuf> {
-    let in_folder = folder.join(program);
-    let found = if program.contains('/') {
-        in_folder.is_file().then_some(in_folder)
-    } else {
-        let search_path = env::var_os("PATH").unwrap_or_default();
-        let on_path = env::split_paths(&search_path).map(|place| folder.join(place).join(program));
-        let mut candidates = on_path.chain(iter::once(in_folder));
-        candidates
-            .find(|path| is_executable(path))
-            .or_else(|| env::current_exe().ok().filter(|_| program == "kado"))
-    };
-    path::absolute(found?).ok()
+    let in_folder = path::absolute(folder.join(program)).ok()?;
+    let folder = path::absolute(folder.join(".")).ok()?;
+    let found = which::which_in(program, env::var_os("PATH"), folder);
+    found.or_else(|_| which::which(&in_folder)).ok().or_else(|| match program {
+        "kado" => env::current_exe().ok(),
+        // A path that cannot be run is still found, so that the error can say why.
+        _ => (program.contains(path::is_separator) && in_folder.is_file()).then_some(in_folder),
+    })
 }
 
 /// The arguments of a command that name a program, its code, its book or its network.
@@ -116,7 +112,8 @@ fn code_among<'a>(words: &'a [String], folder: &Path) -> Vec<&'a Path> {
     };
     let words: Vec<&str> = words.iter().flat_map(parts).collect();
     let code = words.iter().zip(&words[1..]).filter_map(|(&before, &word)| {
-        let runner = before.rsplit('/').next().unwrap_or(before);
+        let runner = before.rsplit(path::is_separator).next().unwrap_or(before);
+        let runner = runner.trim_end_matches(env::consts::EXE_SUFFIX);
         let runner = runner.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
         let extension = Path::new(word).extension().unwrap_or_default();
         let is_code = CODE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))

@@ -5,16 +5,29 @@
 mod process;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::io;
+use std::net::TcpListener;
 
 #[cfg(unix)]
 use unix as os;
+#[cfg(windows)]
+use windows as os;
 
 pub use os::supervise;
 pub(crate) use os::{
-    Channel, Exit, Source, allow_open_files, is_executable, lengthen_queue, split_command, wait_for,
+    Channel, Exit, Source, allow_open_files, is_executable, split_command, wait_for,
 };
 pub(crate) use process::Process;
 
 /// The hidden command under which the program must call [`supervise`], with the argument that
 /// follows.
 pub const SUPERVISE_COMMAND: &str = "supervise";
+
+/// Lets as many connections wait to be accepted as the system allows. Windows keeps the length that
+/// a listener began with.
+pub(crate) fn lengthen_queue(listener: &TcpListener) -> io::Result<()> {
+    socket2::SockRef::from(listener).listen(i32::MAX)
+}

@@ -2,10 +2,10 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use kado_rules::{BySide, IllegalMove, Move, Position, Rules, Side};
-use nix::time::{ClockId, clock_gettime};
 
 use super::arguments::RequestError;
 use super::board::Board;
@@ -46,7 +46,7 @@ enum Refusal {
     #[error("the analysis failed")]
     Analysis,
     #[error("cannot read the CPU time: {0}")]
-    Cputime(#[from] nix::Error),
+    Cputime(std::io::Error),
 }
 
 pub(super) struct Session<'a> {
@@ -329,6 +329,6 @@ async fn hung_up(link: &mut Link) {
 }
 
 fn cputime() -> Result<String, Refusal> {
-    let used = Duration::from(clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID)?);
+    let used = ProcessTime::try_now().map_err(Refusal::Cputime)?.as_duration();
     Ok(format!("{:.3}", used.as_secs_f64()))
 }

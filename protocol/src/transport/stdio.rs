@@ -1,13 +1,12 @@
 //! Standard input and output.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::AsFd;
 use std::thread;
 
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use tokio::sync::mpsc;
 
 use super::arrival::{Arrival, READ_SIZE};
+use crate::sys::{self, Standard};
 
 /// Reads standard input on a thread, since files and terminals can't be read without blocking.
 /// The channel closes when the input does.
@@ -16,9 +15,7 @@ pub(super) fn read_in_background() -> io::Result<mpsc::Receiver<Arrival>> {
     thread::Builder::new().name("stdin".into()).spawn(move || {
         let (mut stdin, mut buffer) = (io::stdin(), [0; READ_SIZE]);
         // An error is the end too: it is how a terminal or a serial line hangs up.
-        while let Ok(count @ 1..) =
-            patiently(&mut stdin, PollFlags::POLLIN, |stdin| stdin.read(&mut buffer))
-        {
+        while let Ok(count @ 1..) = patiently(Standard::Input, || stdin.read(&mut buffer)) {
             if arrivals.blocking_send(Arrival::now(&buffer[..count])).is_err() {
                 break;
             }
@@ -31,27 +28,22 @@ pub(super) fn read_in_background() -> io::Result<mpsc::Receiver<Arrival>> {
 pub(super) fn write(mut bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     while !bytes.is_empty() {
-        match patiently(&mut stdout, PollFlags::POLLOUT, |stdout| stdout.write(bytes))? {
+        match patiently(Standard::Output, || stdout.write(bytes))? {
             0 => return Err(ErrorKind::WriteZero.into()),
             count => bytes = &bytes[count..],
         }
     }
-    patiently(&mut stdout, PollFlags::POLLOUT, Write::flush)
+    patiently(Standard::Output, || stdout.flush())
 }
 
 /// Does `step` as if `stream` blocked, even if the parent process has made it non-blocking.
-fn patiently<S: AsFd, T>(
-    stream: &mut S,
-    ready: PollFlags,
-    mut step: impl FnMut(&mut S) -> io::Result<T>,
-) -> io::Result<T> {
+fn patiently<T>(stream: Standard, mut step: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
-        match step(stream) {
+        match step() {
             Err(error)
                 if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
             {
-                // However the wait ends, the next attempt tells what happened.
-                let _ = poll(&mut [PollFd::new(stream.as_fd(), ready)], PollTimeout::NONE);
+                sys::wait_for(stream);
             }
             result => return result,
         }

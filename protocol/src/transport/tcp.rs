@@ -6,13 +6,12 @@ use std::io::{self, ErrorKind};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use nix::sys::socket::{setsockopt, sockopt};
 use tokio::io::ReadBuf;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
 use super::{Address, Link};
-use crate::Error;
+use crate::{Error, sys};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 /// How many connections may wait without having spoken. The oldest makes way for the next.
@@ -124,20 +123,9 @@ fn poll_spoken(stream: &TcpStream, context: &mut Context) -> Poll<bool> {
     stream.poll_peek(context, &mut ReadBuf::new(&mut [0])).map(|count| matches!(count, Ok(1..)))
 }
 
-/// Sends small writes without delay, and notices within a minute a peer that has vanished.
+/// Sends small writes without delay, and notices a peer that has vanished.
 fn tune(stream: &TcpStream) {
-    let tuned = stream.set_nodelay(true).and_then(|()| {
-        setsockopt(stream, sockopt::KeepAlive, &true)?;
-        #[cfg(target_os = "linux")]
-        {
-            setsockopt(stream, sockopt::TcpKeepIdle, &30)?;
-            setsockopt(stream, sockopt::TcpKeepInterval, &10)?;
-            // In milliseconds. It covers both unanswered probes and unacknowledged answers.
-            setsockopt(stream, sockopt::TcpUserTimeout, &60_000)?;
-        }
-        Ok(())
-    });
-    if let Err(error) = tuned {
+    if let Err(error) = stream.set_nodelay(true).and_then(|()| sys::keep_alive(stream)) {
         tracing::warn!("cannot set the connection's options: {error}");
     }
 }

@@ -5,12 +5,9 @@ mod procfs;
 mod supervisor;
 mod tree;
 
-use std::io;
-use std::net::TcpListener;
 use std::path::Path;
 
 use nix::sys::resource::{Resource, getrlimit, rlim_t, setrlimit};
-use nix::sys::socket::{Backlog, listen};
 use nix::unistd::{AccessFlags, access};
 
 pub(crate) use channel::{Channel, Source, wait_for};
@@ -25,11 +22,6 @@ pub(crate) fn split_command(line: &str) -> Option<Vec<String>> {
 
 pub(crate) fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, AccessFlags::X_OK).is_ok()
-}
-
-/// Lets as many connections wait to be accepted as the system allows.
-pub(crate) fn lengthen_queue(listener: &TcpListener) -> io::Result<()> {
-    Ok(listen(listener, Backlog::MAXCONN)?)
 }
 
 /// Raises the limit on open files to `wanted`, as far as the system allows, and gives the limit
