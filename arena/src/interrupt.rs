@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{io, thread};
-
-use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
 /// The longest that any thread waits before it looks at its [`Interrupt`] again.
 pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -15,17 +13,6 @@ pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(20);
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    /// A flag that Ctrl-C and SIGTERM raise.
-    pub fn on_signals() -> io::Result<Self> {
-        let interrupt = Self::default();
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&interrupt.0))?;
-        }
-        // Caught, a file over its size limit fails the write as a full disk does.
-        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-        Ok(interrupt)
-    }
-
     /// Asks the run to stop.
     pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);

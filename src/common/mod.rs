@@ -7,7 +7,7 @@ pub mod memory;
 pub mod output;
 pub mod position;
 pub mod signals;
-mod sys;
+pub mod sys;
 pub mod thinking;
 
 use std::num::NonZeroUsize;

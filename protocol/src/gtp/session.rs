@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use kado_rules::{BySide, IllegalMove, Move, Position, Rules, Side};
@@ -46,7 +46,7 @@ enum Refusal {
     #[error("the analysis failed")]
     Analysis,
     #[error("cannot read the CPU time: {0}")]
-    Cputime(std::io::Error),
+    Cputime(io::Error),
 }
 
 pub(super) struct Session<'a> {

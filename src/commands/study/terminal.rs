@@ -7,9 +7,13 @@ use kado_rules::record::{Fault, MAX_LINE_BYTES, Record};
 use kado_rules::{BySide, Move};
 use kado_view::Diagram;
 
+use crate::common::sys;
+
 /// Whether standard output is a terminal that takes escape codes.
 pub fn is_screen() -> bool {
-    io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
+    io::stdout().is_terminal()
+        && env::var_os("TERM").is_none_or(|term| term != "dumb")
+        && sys::enable_escape_codes()
 }
 
 /// The position that `record` has reached, in colour if that is welcome.

@@ -11,7 +11,7 @@ use kado_arena::{Error, Progress, Report, Watch};
 use kado_protocol::Address;
 
 use super::watch::LivePage;
-use crate::common::output;
+use crate::common::{output, sys};
 
 const DEFAULT_PARENT: &str = "results";
 /// How often progress is written where standard error is not a terminal.
@@ -61,7 +61,7 @@ impl Session {
             let at = words.iter().position(|word| word == "--").unwrap_or(words.len());
             words.splice(at..at, ["--out".into(), folder.to_string_lossy().into_owned()]);
         }
-        let resume = shlex::try_join(words.iter().map(String::as_str))?;
+        let resume = sys::command_line(words.iter().map(String::as_str))?;
         opening_lines.push(format!("Results go to {}. To resume: {resume}", folder.display()));
         opening_lines.extend(live.iter().map(|it| format!("Watch at http://{}/", it.address)));
         Ok(Self {

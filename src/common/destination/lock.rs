@@ -15,7 +15,8 @@ impl Lock {
     /// `None` if another run holds it.
     pub fn take(guarded: &Path) -> io::Result<Option<Self>> {
         let beside = guarded.with_added_extension("lock");
-        let (file, beside) = match File::options().create(true).append(true).open(&beside) {
+        let opened = File::options().write(true).create(true).truncate(false).open(&beside);
+        let (file, beside) = match opened {
             Ok(file) => (file, Some(beside)),
             Err(error) => (File::open(guarded).map_err(|_| error)?, None),
         };

@@ -10,7 +10,7 @@ use crate::common::sys;
 pub(super) struct Limits {
     /// For this process and its children together: the machine's memory, or a control group's.
     pub shared: usize,
-    /// For each process alone: `ulimit -v`.
+    /// For each process alone: `ulimit -v`, and the 2 GiB that 32-bit addresses surely reach.
     pub per_process: usize,
 }
 
@@ -19,16 +19,10 @@ impl Limits {
         let mib = |bytes: Option<u64>| {
             bytes.and_then(|bytes| usize::try_from(bytes >> 20).ok()).unwrap_or(usize::MAX)
         };
-        let root = Path::new("/");
-        let shared = mib(physical(root)).min(mib(control_groups(root)));
-        Self { shared, per_process: mib(sys::address_space_limit()) }
+        let shared = mib(sys::physical_memory()).min(mib(control_groups(Path::new("/"))));
+        let addressable = (usize::BITS == 32).then_some(2 << 30);
+        Self { shared, per_process: mib(sys::address_space_limit()).min(mib(addressable)) }
     }
-}
-
-fn physical(root: &Path) -> Option<u64> {
-    let facts = fs::read_to_string(root.join("proc/meminfo")).ok()?;
-    let total = facts.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
-    total.trim().strip_suffix(" kB")?.parse::<u64>().ok()?.checked_mul(1024)
 }
 
 /// A group is bound by every group above it. A container may see only its own group, at the top,

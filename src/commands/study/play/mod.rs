@@ -15,7 +15,7 @@ use self::save::SaveFile;
 use self::session::Session;
 use crate::common::position::PositionArgs;
 use crate::common::thinking::ThinkingArgs;
-use crate::common::{WrongCall, output};
+use crate::common::{WrongCall, output, sys};
 
 /// Play against Kado in the terminal, or operate it at a board
 #[derive(Debug, clap::Args)]
@@ -79,7 +79,7 @@ impl Args {
             "Type a move such as 56t2 or e8,d9,e9,f9,e10, or help.\n\
              The game is saved after every move. To resume it, add your thinking options to:\n  \
              kado play --save {}{}",
-            shlex::try_quote(&file.path.to_string_lossy())?,
+            sys::command_line([&*file.path.to_string_lossy()])?,
             if kado.is_none() { " --side both" } else { "" },
         ))?;
         Session { game, engine, thinking: self.thinking, file }.run()
