@@ -7,8 +7,6 @@ use std::time::{Duration, Instant};
 
 use kado_book::Book;
 use kado_rules::{Game, Move, Rules, Symmetry};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -126,8 +124,12 @@ fn a_killed_build_leaves_a_whole_book_to_go_on_from() {
     desk.ok("verify a.book");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_signal_or_the_clock_ends_a_build_with_its_book_saved() {
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
     let desk = Desk::new();
     let mut run = desk.building(2);
     kill(Pid::from_raw(run.0.id() as i32), Signal::SIGTERM).unwrap();

@@ -5,8 +5,6 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Output, Stdio};
 
 use kado_rules::{Rules, Side, record};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
 use serde_json::{Value, json};
 
 /// The first side wins by 3.
@@ -119,8 +117,12 @@ fn a_limit_prints_the_bounds_and_fails() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_long_run_shows_progress_and_answers_ctrl_c() {
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
     let (child, progress) = start(solve(OPENING, "--threads 2"));
     kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
     let output = child.wait_with_output().unwrap();

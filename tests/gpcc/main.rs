@@ -2,6 +2,8 @@
 
 mod archive;
 mod faults;
+#[cfg(unix)]
+mod full_streams;
 mod games;
 mod host;
 mod manual;

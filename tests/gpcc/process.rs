@@ -18,6 +18,8 @@ pub const QUICK: &str = "--nodes 50 --hash 1";
 pub fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kado"));
     command.args(arguments.split_whitespace()).env_clear();
+    // Windows opens no socket without it.
+    command.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -1,4 +1,7 @@
-//! `kado match`, `serve`, `report` and `check`, end to end.
+//! `kado match`, `serve`, `report` and `check`, end to end. The engines are shell scripts, so
+//! Windows has `tests/windows.rs` instead.
+
+#![cfg(unix)]
 
 mod benchmark;
 mod check;
