@@ -20,6 +20,8 @@ spec:
   parallelism: 8
   # A pod that is evicted or killed is replaced, and the new one resumes its shard.
   backoffLimit: 32
+  # Only once the old one is gone, since that holds the lock on the shard's folder.
+  podReplacementPolicy: Failed
   template:
     spec:
       restartPolicy: Never
