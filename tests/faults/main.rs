@@ -1,11 +1,12 @@
-//! What every command must get right: files, memory and signals.
+//! What every command must get right: files, memory, signals and the end of its input.
 
 #![cfg(unix)]
 
+mod cut_off;
 mod files;
 mod memory;
 #[path = "../gpcc/process.rs"]
-#[allow(dead_code, reason = "these tests open no connection")]
+#[allow(dead_code, reason = "these tests need no endless search")]
 mod process;
 mod signals;
 
