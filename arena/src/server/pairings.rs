@@ -27,7 +27,7 @@ pub(super) struct Meeting {
     pub number: Option<(u64, u32)>,
 }
 
-/// The free games between two teams.
+/// The games between two teams, without replays.
 #[derive(Clone, Copy, Debug, Default)]
 struct Met {
     games: u64,
@@ -63,7 +63,7 @@ impl Pairings {
         self.owed.iter().map(|(&teams, games)| (teams, games.len() as u64))
     }
 
-    /// Counts a free game, of this run or an earlier one, with its first mover first.
+    /// Counts a game that is no replay, of this run or an earlier one, with its first mover first.
     pub fn count(&mut self, teams @ [first, second]: [TeamKey; 2]) {
         let met = self.met.entry(pairing(teams)).or_default();
         met.games += 1;
@@ -75,9 +75,10 @@ impl Pairings {
     /// Takes note that a game has begun.
     pub fn begin(&mut self, meeting: Meeting) {
         let teams = pairing(meeting.teams);
-        if meeting.number.is_none() {
+        if meeting.number.is_none_or(|(_, replay)| replay == 0) {
             self.count(meeting.teams);
-        } else if let Some(games) = self.owed.get_mut(&teams) {
+        }
+        if let Some(games) = self.owed.get_mut(&teams) {
             games.retain(|it| it.number != meeting.number);
             if games.is_empty() {
                 self.owed.remove(&teams);
@@ -97,9 +98,12 @@ impl Pairings {
                 None => candidates.extend(waiting[at + 1..].iter().map(|it| (it.0, [one, it.1]))),
             }
         }
-        let owed = candidates.iter().filter_map(|it| self.owed.get(&pairing(it.1))?.front());
-        if let Some(&meeting) = owed.min_by_key(|meeting| meeting.number) {
-            return Some(meeting);
+        let owed = candidates.iter().filter_map(|it| self.owed.get(&pairing(it.1)));
+        if let Some(games) = owed.min_by_key(|games| games[0].number) {
+            // Either game of a pair may come first, so that colours are even in mid-contest too.
+            let (due, teams) = (games[0], self.seating(games[0].teams, lobby));
+            let other = games.get(1).filter(|it| it.pair == due.pair && it.teams == teams);
+            return Some(other.copied().unwrap_or(due));
         }
         let teams = match lobby.partner {
             _ if lobby.has_roster() => return None,
@@ -169,12 +173,14 @@ fn pairing([one, other]: [TeamKey; 2]) -> [TeamKey; 2] {
 
 #[cfg(test)]
 mod tests {
+    use kado_rules::Shard;
     use rand::SeedableRng;
     use rand::seq::SliceRandom;
     use rand_chacha::ChaCha8Rng;
 
     use super::super::lobby::tests::arrive;
     use super::*;
+    use crate::schedule::Schedule;
 
     const IDS: [&str; 8] = ["CC", "AA", "HH", "BB", "EE", "DD", "GG", "FF"];
 
@@ -216,6 +222,32 @@ mod tests {
         assert_eq!(pairings.next(&lobby, now), None);
         let newcomer = arrive(&mut lobby, "CC", now);
         assert_eq!(begin(&mut pairings, &mut lobby, now), [newcomer, a]);
+    }
+
+    #[test]
+    fn the_order_of_a_roster_does_not_decide_who_moves_first_in_first_meetings() {
+        let (mut pairings, now) = (Pairings::default(), Instant::now());
+        let mut lobby = Lobby::with_roster(IDS.map(|id| (id, id)));
+        let fixtures: Vec<_> = Schedule::new(false, 8, 1).fixtures(Shard::WHOLE).collect();
+        for fixture in &fixtures {
+            pairings.owe(Meeting {
+                teams: fixture.players,
+                pair: 1,
+                number: Some((fixture.game, 0)),
+            });
+        }
+        for lead in [1, 0] {
+            for fixture in fixtures.iter().step_by(2) {
+                for team in fixture.players {
+                    arrive(&mut lobby, IDS[team], now);
+                }
+                for team in begin(&mut pairings, &mut lobby, now) {
+                    lobby.release(team, now);
+                }
+            }
+            assert!(pairings.first_moves.values().all(|it| it.abs() == lead), "{pairings:?}");
+        }
+        assert_eq!(pairings.owed().count(), 0);
     }
 
     #[test]
