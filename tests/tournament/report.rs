@@ -154,7 +154,7 @@ fn the_page_never_replaces_a_file_of_the_results() {
     scratch.write("out/games.jsonl", "");
     for file in ["out/games.jsonl", "out/run.json", "out/../out/rulings.jsonl"] {
         let before = scratch.read(file);
-        assert!(!scratch.run(&format!("kado report out --html {file}")).status.success());
+        scratch.fails(&format!("kado report out --html {file}"), 2, "part of a result folder");
         assert_eq!(scratch.read(file), before);
     }
     scratch.text("kado report out --html out/index.html");

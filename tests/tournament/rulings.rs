@@ -201,7 +201,11 @@ fn rulings_of_the_first_format_open_and_damaged_ones_are_an_error() {
     );
 
     scratch.write("out/rulings.jsonl", &rulings[..rulings.len() - 9]);
-    scratch.fails("kado report out", 1, "rulings.jsonl: line 5");
+    scratch.fails(
+        "kado report out",
+        1,
+        "rulings.jsonl: line 5: EOF while parsing a string at column",
+    );
     scratch.write("out/rulings.jsonl", rulings.replace("\"format\":1", "\"format\":2"));
     scratch.fails("kado report out", 1, "format 2 needs a later Kado");
 }

@@ -47,12 +47,17 @@ fn parse_versioned<T: DeserializeOwned>(json: &str, latest: u32) -> Result<T, St
         format: u32,
     }
 
-    let damaged = |why: serde_json::Error| crate::text::printable(&why.to_string());
+    let damaged = |why| json_fault(&why);
     let Version { format } = serde_json::from_str(json).map_err(damaged)?;
     if format > latest {
         return Err(format!("format {format} needs a later Kado"));
     }
     serde_json::from_str(json).map_err(damaged)
+}
+
+/// What is wrong with some JSON. A line of a file is parsed alone, so "line 1" would mislead.
+fn json_fault(error: &serde_json::Error) -> String {
+    crate::text::printable(&error.to_string().replace("at line 1 column", "at column"))
 }
 
 /// Whether a file with this beginning was saved as UTF-16, so that UTF-8 cannot be added to it.

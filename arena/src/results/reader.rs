@@ -65,8 +65,8 @@ fn read_lines(
                     tail = if line.ends_with(b"\n") { Tail::Clean } else { Tail::Open };
                 }
                 Err(why) => {
-                    let reason = why.to_string().replace("at line 1 column", "at column");
-                    let reason = text::printable(&format!("line {number} is not a game: {reason}"));
+                    let reason =
+                        format!("line {number} is not a game: {}", super::json_fault(&why));
                     let error = Error::bad_file(path, &reason);
                     // Neither a game with more after it nor a file of other JSON is a damaged line.
                     let mut games = serde_json::Deserializer::from_slice(json).into_iter();

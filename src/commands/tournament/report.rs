@@ -48,7 +48,8 @@ impl Args {
             return if self.json { output::json(&evidence) } else { output::line(evidence) };
         }
         if let Some(path) = self.html.as_ref().filter(|path| kado_arena::is_result_file(path)) {
-            bail!("cannot write {}: it is part of a result folder", path.display());
+            let name = path.display();
+            bail!(WrongCall(format!("cannot write {name}: it is part of a result folder")));
         }
         let (report, page) = match &self.html {
             Some(_) => Report::read_with_page(&self.folders, self.sprt, self.with_stderr)?,
