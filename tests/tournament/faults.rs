@@ -133,7 +133,8 @@ fn cpu_time_counts_an_engines_children_and_not_its_sleep() {
     let scratch = Scratch::new();
     let result = scratch.json("kado match 'bash gtp.sh burn' 'bash gtp.sh slow' --games 2");
     let [burner, sleeper] = [0, 1].map(|at| &result["standings"][at]);
-    assert!((0.9..1.3).contains(&burner["cpu_seconds"].as_f64().unwrap()), "{burner}");
+    // It burns until `ulimit -t 1` stops it, which the kernel only samples at its ticks.
+    assert!((0.6..1.6).contains(&burner["cpu_seconds"].as_f64().unwrap()), "{burner}");
     assert!(sleeper["cpu_seconds"].as_f64() < Some(0.15), "{sleeper}");
     assert!(sleeper["slowest_seconds"].as_f64() > Some(0.0), "{sleeper}");
 }
