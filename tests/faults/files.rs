@@ -61,6 +61,22 @@ fn a_second_game_in_one_file_is_refused() {
 }
 
 #[test]
+fn a_game_that_the_first_version_saved_is_resumed_whole() {
+    let folder = workplace();
+    for (name, saved) in [
+        ("saved.txt", include_str!("samples/version-1-play.txt")),
+        ("saved.blksgf", include_str!("samples/version-1-play.blksgf")),
+    ] {
+        fs::write(folder.path().join(name), saved).unwrap();
+        let (_, output, log) = sh(&folder, &format!("echo undo | kado play {name}"));
+        for part in ["(Kado)", "icfpt rules", "first 15:00, second 15:00", "took back aab0"] {
+            assert!(output.contains(part), "{name}, {part}: {output}{log}");
+        }
+        assert_ne!(read(&folder, name), saved, "the game goes on in its own file");
+    }
+}
+
+#[test]
 fn a_stream_of_the_shells_is_added_to() {
     let folder = workplace();
     for target in ["/dev/stdout >> log", "/dev/stderr 2>> log", "/dev/fd/3 3>> log"] {
@@ -114,6 +130,23 @@ fn a_recorded_result_is_shown() {
     fs::write(folder.path().join("late.txt"), format!("#result W+T\n{}", &GAME[..19])).unwrap();
     assert!(sh(&folder, "kado show late.txt").1.ends_with("result: second wins on time\n"));
     assert!(!sh(&folder, "kado show late.txt --ply 2").1.contains("result"));
+}
+
+#[test]
+fn a_review_is_saved_under_the_rules_of_its_game() {
+    let game = concat!(env!("CARGO_MANIFEST_DIR"), "/rules/tests/faults/all21.txt");
+    let script = format!("kado review '{game}' --nodes 1 --sgf out && kado show out --json");
+    assert!(sh(&workplace(), &script).1.contains("\"score\":[89,32]"));
+}
+
+#[test]
+fn a_name_cannot_command_the_terminal() {
+    let folder = workplace();
+    fs::write(folder.path().join("named.txt"), "#first \x1b[2JAda\n65u0").unwrap();
+    for call in ["convert --to gpcc", "convert --to sgf", "show"] {
+        let (_, output, log) = sh(&folder, &format!("kado {call} named.txt"));
+        assert!(output.contains("Ada") && !(output + &log).contains('\x1b'), "{call}");
+    }
 }
 
 /// `cargo install --git URL` refuses to choose among packages.

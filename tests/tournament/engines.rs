@@ -1,8 +1,5 @@
 //! Sound engines that are not Kado: what they are told, and how they are started and sent away.
 
-use std::fs::{Permissions, set_permissions};
-use std::os::unix::fs::PermissionsExt;
-
 use crate::harness::Scratch;
 
 /// Plays a pair against an engine with only GTP's own clock. Gives the first two commands about
@@ -66,8 +63,7 @@ fn a_script_that_the_system_cannot_run_is_explained() {
         ("\u{feff}#!/bin/sh\nexit 1\n", "the script bot has a byte-order mark"),
         ("#!/no/python -u\n", "the script bot needs /no/python, which is not installed"),
     ] {
-        scratch.write("bot", script);
-        set_permissions(scratch.path("bot"), Permissions::from_mode(0o755)).unwrap();
+        scratch.write_program("bot", script);
         scratch.fails("kado check ./bot", 1, cause);
         scratch.fails("kado match gpcc:./bot gpcc:./bot", 1, cause);
     }

@@ -1,8 +1,5 @@
 //! The manual's walk-through, as it is written.
 
-use std::fs::{Permissions, set_permissions};
-use std::os::unix::fs::PermissionsExt;
-
 use crate::harness::Scratch;
 
 const MANUAL: &str = include_str!("../../docs/server.md");
@@ -15,9 +12,10 @@ fn a_folder_of_entries_becomes_published_standings() {
         ("Bo", "bash ../../gpcc.sh illegal"),
         ("Cy", "bash ../../gpcc.sh garbled"),
     ] {
-        let player = format!("entries/{team}/player");
-        scratch.write(&player, format!("#!/bin/sh\nexec {command}\n"));
-        set_permissions(scratch.path(&player), Permissions::from_mode(0o755)).unwrap();
+        scratch.write_program(
+            &format!("entries/{team}/player"),
+            &format!("#!/bin/sh\nexec {command}"),
+        );
     }
     // Neither a fixed port nor a short clock suits a machine that is busy with other tests.
     let manual = MANUAL.replace("--watch 8080", "--watch 0").replace("time 1s", "time 1m");

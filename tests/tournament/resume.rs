@@ -1,6 +1,7 @@
 //! Stopping a run in every way, and going on with it.
 
 use nix::sys::signal::{Signal, kill};
+use serde_json::json;
 
 use crate::harness::{Scratch, wait_until};
 
@@ -129,4 +130,20 @@ fn a_second_run_at_the_same_time_is_refused() {
     let _first = scratch.start(call);
     wait_until("the first run to play", || scratch.read("log").contains("genmove"));
     scratch.fails(call, 1, "another run is using out");
+}
+
+#[test]
+fn a_match_goes_on_in_a_folder_of_the_first_format() {
+    let scratch = Scratch::new();
+    let games = include_str!("fixtures/format-1/match/games.jsonl");
+    scratch.write("out/games.jsonl", games);
+    scratch.write("out/run.json", include_str!("fixtures/format-1/match/run.json"));
+    scratch.write_program("bot.sh", include_str!("fixtures/format-1/match/bot.sh"));
+    scratch.text(
+        "kado match ./bot.sh ./bot.sh --name Ada --name Bo --games 4 --move-time 1m --out out",
+    );
+    assert!(scratch.read("out/games.jsonl").starts_with(games));
+    assert_numbered_to(&scratch, 4);
+    // The opening that the first version went on with.
+    assert_eq!(scratch.games("out")[3]["moves"], json!(["66s3", "9at0", "98u0", "b8s3"]));
 }
