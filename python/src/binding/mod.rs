@@ -1,0 +1,44 @@
+//! The module `kado._kado`. Its types are declared in `package/kado/_kado.pyi`.
+
+#![allow(clippy::needless_pass_by_value, reason = "PyO3 hands over arguments by value")]
+
+mod args;
+mod arrays;
+mod batch;
+mod board;
+mod bot;
+mod data;
+mod engine;
+mod interrupt;
+mod moves;
+mod results;
+
+// Python aligns an object to two words, and a bitboard needs more. So the classes box their state.
+const _: () = assert!(align_of::<(batch::Batch, board::Board, engine::Engine)>() <= 8);
+
+#[pyo3::pymodule(name = "_kado")]
+mod module {
+    #[pymodule_export]
+    use super::batch::Batch;
+    #[pymodule_export]
+    use super::board::{Board, parse};
+    #[pymodule_export]
+    use super::bot::{play_gpcc, play_gtp};
+    #[pymodule_export]
+    use super::data::{label_games, masks_at, planes_at, read_training_folder, self_play};
+    #[pymodule_export]
+    use super::engine::Engine;
+    #[pymodule_export]
+    use super::moves::{action, action_images, cells, code, to_gtp};
+
+    #[pymodule_export]
+    const ACTIONS: usize = crate::actions::COUNT;
+    #[pymodule_export]
+    const CHANNELS: usize = crate::planes::SHAPE[2];
+    #[pymodule_export]
+    const MAX_RECORD_BYTES: usize = kado_rules::record::MAX_BYTES;
+    #[pymodule_export]
+    const PASS: usize = crate::actions::PASS;
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
