@@ -1,5 +1,6 @@
 //! Making and measuring the engine itself, and setting up a shell for it.
 
+mod baseline;
 mod bench;
 mod completions;
 mod train;
@@ -10,6 +11,7 @@ pub enum Command {
     Train(train::Args),
     Tune(tune::Args),
     Bench(bench::Args),
+    Baseline(baseline::Args),
     Completions(completions::Args),
 }
 
@@ -19,6 +21,7 @@ impl Command {
             Self::Train(args) => args.run(),
             Self::Tune(args) => args.run(),
             Self::Bench(args) => args.run(),
+            Self::Baseline(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }
