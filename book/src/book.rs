@@ -46,6 +46,7 @@ pub struct Evidence {
     /// The nodes that the position's own search was given.
     pub effort: u64,
     /// The nodes spent on the position, on those one move on, and so on down its main line.
+    /// Those of a network that has since been replaced count for a third.
     pub total_effort: u64,
     /// Whether the value is exact under the position's rules.
     pub proven: bool,
@@ -133,48 +134,20 @@ impl Book {
         effort_nodes: u64,
         rng: &mut impl Rng,
     ) -> Option<BookMove> {
-        self.choose_at_worth(position, effort_nodes, rng, |known| Some(known.margin))
-    }
-
-    /// Like [`Book::choose`], for a caller that knows a move to be `worth` less than its margin,
-    /// or nothing. There is no move if one that the book does not list may then be clearly better.
-    #[doc(hidden)]
-    pub fn choose_at_worth(
-        &self,
-        position: &Position,
-        effort_nodes: u64,
-        rng: &mut impl Rng,
-        mut worth: impl FnMut(&BookMove) -> Option<f32>,
-    ) -> Option<BookMove> {
         let record = self.look_up(position)?;
         if !record.proven && effort_nodes > record.total_effort.into() {
             return None;
         }
-        let certain = record.edges.first()?.proven;
-        let unlisted = record.edges.iter().rfind(|edge| !edge.explored);
-        let mut best = unlisted.map_or(Margin(i16::MIN), |edge| edge.margin);
-        let mut candidates = Vec::new();
-        for edge in &record.edges {
-            if edge.margin.loss(best) >= VARIETY {
-                break;
-            }
+        let best = record.edges.first()?;
+        let weight = |edge: &Edge| match edge.margin.loss(best.margin) {
             // If the best move is proven, only its proven equals may replace it.
-            if certain && !(edge.proven && edge.margin == record.margin()) {
-                continue;
-            }
-            let known = self.describe(position, edge);
-            if let Some(margin) = if certain { Some(known.margin) } else { worth(&known) } {
-                let margin = Margin::new(margin).min(edge.margin);
-                best = best.max(margin);
-                candidates.push((known, margin));
-            }
-        }
-        let weight = |(_, margin): &(_, Margin)| (VARIETY - margin.loss(best)).max(0);
-        let (chosen, margin) = candidates.choose_weighted(rng, weight).ok()?;
-        Some(BookMove { margin: margin.squares(), ..chosen.clone() })
+            loss if best.proven && !(edge.proven && loss == 0) => 0,
+            loss => (VARIETY - loss.max(0)).max(0),
+        };
+        Some(self.describe(position, record.edges.choose_weighted(rng, weight).ok()?))
     }
 
-    pub(crate) fn describe(&self, position: &Position, edge: &Edge) -> BookMove {
+    fn describe(&self, position: &Position, edge: &Edge) -> BookMove {
         let mv = Move::Place(edge.placement);
         let mut line = vec![mv];
         let mut position = position.after(mv);
@@ -188,7 +161,7 @@ impl Book {
     }
 
     /// The record of `position`, as seen on its own board and under its own rules.
-    fn look_up(&self, position: &Position) -> Option<Record> {
+    pub(crate) fn look_up(&self, position: &Position) -> Option<Record> {
         let signature = Signature::of(position)?;
         let mut record = self.0.get(signature.key())?.ok()?;
         let proofs_hold = position.rules() == self.rules();

@@ -18,6 +18,8 @@ mod fault;
 mod format;
 mod graph;
 mod key;
+#[doc(hidden)]
+pub mod mirror;
 mod openings;
 mod plan;
 mod record;

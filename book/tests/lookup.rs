@@ -10,9 +10,7 @@ use kado_rules::{Move, Position, Rules, Side, Symmetry};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::toy::{
-    FIRST_ANSWERS, RULES, Toy, book_of, empty_board, game, grow, options, toy_game, visit_all,
-};
+use crate::toy::{RULES, Toy, book_of, empty_board, game, grow, options, toy_game, visit_all};
 
 fn choices(book: &Book, position: &Position, effort: u64) -> HashSet<Option<Move>> {
     let choose = |seed| book.choose(position, effort, &mut ChaCha8Rng::seed_from_u64(seed));
@@ -58,33 +56,6 @@ fn the_choice_varies_among_the_moves_within_half_a_square() {
 }
 
 #[test]
-fn a_move_that_is_worth_less_than_its_margin_gives_way_to_the_next_best() {
-    let book = grow(&Book::empty(RULES), options(FIRST_ANSWERS));
-    let moves = book.moves(&empty_board());
-    let (near, rest) = moves.split_at(moves.partition_point(|m| m.margin > moves[0].margin - 1.0));
-    for lowered in [None, Some(rest[0].margin - 0.5)] {
-        for seed in 0..20 {
-            let worth = |known: &_| if near.contains(known) { lowered } else { Some(99.0) };
-            let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            let chosen = book.choose_at_worth(&empty_board(), 0, &mut rng, worth).unwrap();
-            assert!(rest.contains(&chosen) && chosen.margin > rest[0].margin - 0.5);
-        }
-    }
-}
-
-#[test]
-fn no_move_is_chosen_if_one_that_is_not_listed_may_be_clearly_better() {
-    let book = grow(&Book::empty(RULES), options(1));
-    let unlisted = book.moves(&empty_board()).last().unwrap().margin;
-    let margin_chosen = |worth| {
-        let mut rng = ChaCha8Rng::seed_from_u64(0);
-        book.choose_at_worth(&empty_board(), 0, &mut rng, |_| Some(worth)).map(|m| m.margin)
-    };
-    assert_eq!(margin_chosen(unlisted - 0.25), Some(unlisted - 0.25));
-    assert_eq!(margin_chosen(unlisted - 0.5), None);
-}
-
-#[test]
 fn a_caller_with_more_effort_than_the_book_spent_is_left_to_search() {
     let played = toy_game(0, 3);
     let book = book_of(&[&played], &mut Toy::default());
@@ -114,17 +85,21 @@ fn the_built_in_book_is_sound() {
 }
 
 #[test]
-fn a_version_1_file_still_opens() {
-    let book = Book::from_bytes(include_bytes!("samples/version-1.book")).unwrap();
-    assert_eq!(book.verify().unwrap().positions_by_ply, [1, 1, 1, 1]);
-    let best = &book.moves(game("55u0 aau0 67a0").position())[0];
-    assert_eq!((best.mv.to_string(), best.margin, best.proven), ("78t7".into(), 4.0, true));
+fn a_file_of_each_version_opens() {
+    for file in
+        [&include_bytes!("samples/version-1.book")[..], include_bytes!("samples/version-2.book")]
+    {
+        let book = Book::from_bytes(file).unwrap();
+        assert_eq!(book.verify().unwrap().positions_by_ply, [1, 1, 1, 1]);
+        let best = &book.moves(game("55u0 aau0 67a0").position())[0];
+        assert_eq!((best.mv.to_string(), best.margin, best.proven), ("78t7".into(), 4.0, true));
+    }
 }
 
 /// Any byte may be wrong under a checksum that is right, as after a fault in the writer.
 #[test]
 fn no_change_of_a_byte_gives_a_panic_or_an_illegal_move() {
-    const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: 1 };
+    const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: 2 };
     let played = toy_game(1, 3);
     let book = book_of(&[&played], &mut Toy::default());
     let (_, payload) = FORMAT.open(book.as_bytes()).unwrap();

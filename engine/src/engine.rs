@@ -66,6 +66,8 @@ pub struct Engine {
     pub(crate) solver: Solver,
     pub(crate) level: Option<Level>,
     pub(crate) rng: ChaCha8Rng,
+    /// The latest position whose outcome was proven in play.
+    pub(crate) last_solved: Option<Position>,
 }
 
 impl Engine {
@@ -79,6 +81,7 @@ impl Engine {
             solver: Solver::with_network(solver_mib, threads.max(1), &network),
             level,
             rng: ChaCha8Rng::seed_from_u64(seed),
+            last_solved: None,
         }
     }
 
@@ -86,6 +89,7 @@ impl Engine {
     pub fn new_game(&mut self) {
         self.search.clear();
         self.solver.clear();
+        self.last_solved = None;
     }
 
     /// Starts the random choices afresh from `seed`.

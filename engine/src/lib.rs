@@ -41,9 +41,9 @@ pub use engine::{Engine, Options};
 pub use kado_book::Book;
 pub use network::Network;
 pub use network::file::NetworkError;
+pub use play::{Analysis, Choice, Level, Line, Request, Stage, review};
 #[doc(hidden)]
 pub use play::BookSearcher;
-pub use play::{Analysis, Choice, Level, Line, Request, Stage, review};
 #[doc(hidden)]
 pub use score::Score;
 pub use time::{Budget, Clock, Limits, Stop};

@@ -7,8 +7,9 @@ use kado_rules::{Move, Position};
 use web_time::Instant;
 
 use super::Request;
+use super::prover::Prover;
 use crate::search::Progress;
-use crate::solver::{self, Goal};
+use crate::solver::{self, Goal, Passing};
 use crate::time::Effort;
 use crate::{Engine, Limits, Stop};
 
@@ -20,7 +21,7 @@ pub struct Line {
     pub mv: Move,
     /// The expected final margin for the side that makes it, in squares.
     pub margin: f32,
-    /// Whether the margin is exact.
+    /// Whether the margin is exact, for sides that place whenever they can.
     pub proven: bool,
     /// Whether the margin is the opening book's.
     pub from_book: bool,
@@ -50,6 +51,10 @@ pub struct Analysis {
     pub depth: u32,
     /// The nodes of search and solver together.
     pub nodes: u64,
+    /// False if the budget ran out before the list was full or, where it has a proven move, before
+    /// every other was solved: a move that is not listed may then be better. It is also false in
+    /// the reports of an analysis that is still going on.
+    pub complete: bool,
 }
 
 impl Analysis {
@@ -62,8 +67,12 @@ impl Analysis {
             from_book: false,
             line: rated.line.clone(),
         });
-        let mut analysis =
-            Self { lines: searched.collect(), depth: progress.depth, nodes: progress.nodes };
+        let mut analysis = Self {
+            lines: searched.collect(),
+            depth: progress.depth,
+            nodes: progress.nodes,
+            complete: false,
+        };
         for BookMove { mv, margin, proven, line, .. } in book.iter().cloned() {
             analysis.revise(Line { mv, margin, proven, from_book: true, line });
         }
@@ -75,6 +84,35 @@ impl Analysis {
     fn revise(&mut self, line: Line) {
         self.lines.retain(|known| known.mv != line.mv);
         self.lines.insert(self.lines.partition_point(|known| known.margin >= line.margin), line);
+    }
+
+    /// Solves `moves` in turn, each only as far as it takes to show that it is not among the best
+    /// `top`. Returns whether the budget lasted for all.
+    fn prove(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        top: usize,
+        prover: &mut Prover<'_>,
+        report: &mut dyn FnMut(&Self),
+    ) -> bool {
+        for (rank, &mv) in moves.iter().enumerate() {
+            // The listed moves come first, so by the time of the others they are all proven.
+            let to_beat = self.lines.get(top - 1).filter(|_| rank >= top);
+            let least = to_beat.map_or(-LARGEST_MARGIN, |line| line.margin as i32 + 1);
+            let next = position.after(mv);
+            let reply = prover.solve_within(&next, -LARGEST_MARGIN..=-least);
+            if -reply.lower < least {
+                continue;
+            }
+            let Some(margin) = reply.margin() else { return false };
+            let line = std::iter::once(mv).chain(prover.best_line(&next, &reply)).collect();
+            self.revise(Line { mv, margin: -margin as f32, proven: true, from_book: false, line });
+            self.lines.truncate(top);
+            self.nodes = prover.nodes();
+            report(self);
+        }
+        true
     }
 }
 
@@ -103,7 +141,7 @@ impl Engine {
         mut report: impl FnMut(&Analysis),
     ) -> Analysis {
         if position.is_finished() || !position.moves().into_iter().any(|mv| request.allows(mv)) {
-            return Analysis::default();
+            return Analysis { complete: true, ..Analysis::default() };
         }
         let (top, limits) = (request.top, self.limits_at_level(&request.limits));
         let effort = Effort::new(position, &limits, Instant::now(), &request.stop);
@@ -125,54 +163,14 @@ impl Engine {
             }
         });
         let mut analysis = Analysis::new(position, &progress, &book, top);
-        if provable {
-            let mut moves: Vec<Move> = analysis.lines.iter().map(|line| line.mv).collect();
-            let others: Vec<Move> =
-                root.placements().map(Move::from).filter(|mv| !moves.contains(mv)).collect();
-            moves.extend(others);
-            self.prove_lines(position, &moves, top, &effort, &mut analysis, &mut report);
-        }
-        analysis
-    }
-
-    /// Solves `moves` in turn, each only as far as it takes to show that it is not among the best.
-    fn prove_lines(
-        &mut self,
-        position: &Position,
-        moves: &[Move],
-        top: usize,
-        effort: &Effort,
-        analysis: &mut Analysis,
-        report: &mut dyn FnMut(&Analysis),
-    ) {
-        let searched = analysis.nodes;
-        for (rank, &mv) in moves.iter().enumerate() {
-            // The listed moves come first, so by the time of the others they are all proven.
-            let to_beat = analysis.lines.get(top - 1).filter(|_| rank >= top);
-            let least = to_beat.map_or(-LARGEST_MARGIN, |line| line.margin as i32 + 1);
-            let budget = effort.for_solver(searched, analysis.nodes - searched);
-            let reply =
-                self.solver.solve_within(&position.after(mv), -LARGEST_MARGIN..=-least, &budget);
-            analysis.nodes += reply.nodes;
-            if -reply.lower < least {
-                continue;
-            }
-            if reply.lower != reply.upper {
-                return;
-            }
-            let budget = effort.for_solver(searched, analysis.nodes - searched);
-            let (mut line, nodes) = self.solver.best_line(&position.after(mv), &reply, &budget);
-            line.insert(0, mv);
-            analysis.nodes += nodes;
-            analysis.revise(Line {
-                mv,
-                margin: -reply.lower as f32,
-                proven: true,
-                from_book: false,
-                line,
-            });
-            analysis.lines.truncate(top);
-            report(analysis);
-        }
+        let mut moves: Vec<Move> = analysis.lines.iter().map(|line| line.mv).collect();
+        let others: Vec<Move> =
+            root.placements().map(Move::from).filter(|mv| !moves.contains(mv)).collect();
+        moves.extend(others);
+        let mut prover = Prover::new(&mut self.solver, Passing::Forced, &effort, analysis.nodes);
+        let is_solved = provable && analysis.prove(position, &moves, top, &mut prover, &mut report);
+        let is_estimated = analysis.lines.iter().all(|line| !line.proven);
+        let complete = is_solved || is_estimated && analysis.lines.len() == top.min(moves.len());
+        Analysis { nodes: prover.nodes(), complete, ..analysis }
     }
 }

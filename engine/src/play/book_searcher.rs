@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use kado_book::{Book, BookMove, SearchResult, Searcher};
+use kado_book::{SearchResult, Searcher};
 use kado_rules::{Placement, Position};
 
 use super::mirror;
@@ -42,7 +42,8 @@ impl BookSearcher {
         budget: &Budget,
     ) -> SearchResult {
         let search = &mut self.engine.search;
-        let root = search.root(position).with_lines(top).preferring(|it| !excluded.contains(&it));
+        let root = search.root(position).preferring(|placement| !excluded.contains(&placement));
+        let root = mirror::keep_good_breaks(search, position, root).with_lines(top);
         let best = search.run(&root, budget, |_| ControlFlow::Continue(())).best.into_iter();
         let moves = best
             .filter_map(|rated| Some((rated.mv.placement()?, rated.score.less_bonus(BONUS_SHARE))));
@@ -67,9 +68,5 @@ impl Searcher for BookSearcher {
 
     fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)> {
         self.engine.policy(position)
-    }
-
-    fn worth(&mut self, book: &Book, position: &Position, known: &BookMove) -> Option<f32> {
-        mirror::worth(&mut self.engine.search, book, position, known)
     }
 }

@@ -15,6 +15,8 @@ pub enum Stage {
     Search,
     /// The exact solver.
     Solver,
+    /// The draw that is forced by answering each move with its half-turn image.
+    Mirror,
     /// Nothing: the side can only pass.
     Forced,
 }
@@ -25,6 +27,7 @@ impl fmt::Display for Stage {
             Self::Book => "book",
             Self::Search => "search",
             Self::Solver => "solver",
+            Self::Mirror => "mirror",
             Self::Forced => "forced",
         })
     }
@@ -45,7 +48,7 @@ impl fmt::Display for Stage {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Choice {
-    /// A legal move, or a pass if the game is over.
+    /// A legal move, or a pass if the game is over. Under `icfpt` it may be a pass by choice.
     pub mv: Move,
     /// What decided it.
     pub stage: Stage,
@@ -53,7 +56,7 @@ pub struct Choice {
     pub depth: u32,
     /// The expected final margin for the mover, in squares.
     pub margin: f32,
-    /// Whether the margin is exact.
+    /// Whether the margin is exact, against any move or pass that the rules allow the opponent.
     pub proven: bool,
     /// The nodes of search and solver together.
     pub nodes: u64,

@@ -3,14 +3,24 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use kado_book::mirror::{concedes_draw, drawing_move};
 use kado_rules::{Move, Position};
 use web_time::Instant;
 
-use super::{Choice, Level, Request, Stage, mirror};
+use super::{Choice, Level, Request, Stage, endgame, mirror};
 use crate::search::Root;
 use crate::solver::{self, Goal};
 use crate::time::Effort;
 use crate::{Budget, Engine, Limits, Stop};
+
+/// The expected margin, in squares, above which playing on is better than a sure draw.
+const CLEAR_LEAD: f32 = 0.5;
+/// A little noise decides between moves that score alike, so that seeds give different games.
+const TIE_BREAK_TEMPERATURE: f32 = 0.05;
+/// How many of the book's moves the search tries before the policy's.
+const BOOK_MOVES_FIRST: usize = 4;
+/// Pondering goes to the solver if a proof should take no longer than this.
+const PONDER_PROOF: Duration = Duration::from_secs(1);
 
 impl Engine {
     /// The move for the side to move, within `limits` as counted from now.
@@ -76,32 +86,46 @@ impl Engine {
         report: &mut dyn FnMut(Move),
     ) -> Choice {
         if !position.can_place(position.to_move()) {
-            return self.pass(position);
+            return self.forced_pass(position);
         }
-        let search_only =
-            !self.is_unhandicapped() || request.depth.is_some() || request.moves.is_some();
-        if !search_only && let Some(choice) = self.look_up(position, effort) {
-            return choice;
-        }
-        let cost = solver::estimated_nodes(position, Goal::Outcome);
-        if search_only || !effort.affords(cost) {
+        if request.depth.is_some() || request.moves.is_some() {
             return self.search_move(position, request, effort, &effort.for_search(), report);
         }
-        let searched = self.search_move(
-            position,
-            request,
-            effort,
-            &effort.for_search_before_proof(cost),
-            report,
-        );
-        self.prove(position, effort, searched, report)
+        let sure = endgame::closing_pass(position).or_else(|| self.mirror_draw(position));
+        let Some(sure) = sure else { return self.think(position, request, effort, report) };
+
+        // A result that is in hand is given up only for a proof, or a draw for a clear lead.
+        report(sure.mv);
+        let other = self.think(position, request, effort, &mut |_| {});
+        let is_better =
+            other.stage == Stage::Solver || sure.margin == 0.0 && other.margin > CLEAR_LEAD;
+        if is_better { other } else { Choice { nodes: other.nodes, ..sure } }
+    }
+
+    /// Book, then search, then solver.
+    fn think(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        effort: &Effort,
+        report: &mut dyn FnMut(Move),
+    ) -> Choice {
+        let cost = solver::estimated_nodes(position, Goal::Outcome);
+        if self.is_unhandicapped() && (effort.affords(cost) || self.follows_proof(position)) {
+            let budget = effort.for_search_before_proof(cost);
+            let searched = self.search_move(position, request, effort, &budget, report);
+            return self.prove(position, effort, searched, report);
+        }
+        self.book_move(position, effort).unwrap_or_else(|| {
+            self.search_move(position, request, effort, &effort.for_search(), report)
+        })
     }
 
     fn is_unhandicapped(&self) -> bool {
         self.level.is_none_or(Level::considers_all_moves)
     }
 
-    fn pass(&mut self, position: &Position) -> Choice {
+    fn forced_pass(&mut self, position: &Position) -> Choice {
         if position.after(Move::Pass).is_finished() {
             Choice {
                 proven: true,
@@ -112,13 +136,23 @@ impl Engine {
         }
     }
 
-    fn look_up(&mut self, position: &Position, effort: &Effort) -> Option<Choice> {
-        let book = self.book.as_ref()?;
-        let found = book.choose_at_worth(position, effort.in_nodes(), &mut self.rng, |known| {
-            mirror::worth(&mut self.search, book, position, known)
-        })?;
+    /// The copy of the opponent's move, if mirroring forces a draw from here on.
+    fn mirror_draw(&self, position: &Position) -> Option<Choice> {
+        let copy = drawing_move(position).filter(|_| self.is_unhandicapped())?;
+        Some(Choice::new(copy.into(), Stage::Mirror, 0.0))
+    }
+
+    fn book_move(&mut self, position: &Position, effort: &Effort) -> Option<Choice> {
+        let book = self.book.as_ref().filter(|_| self.is_unhandicapped())?;
+        let found = book.choose(position, effort.in_nodes(), &mut self.rng)?;
+        // A user's book may be of version 1, whose values ignore the mirror draw.
+        if concedes_draw(position, found.mv.placement()?) {
+            return None;
+        }
+        // The book's proofs are for sides that place whenever they can.
+        let proven = found.proven && !position.rules().allows_pass_by_choice();
         let choice = Choice::new(found.mv, Stage::Book, found.margin);
-        Some(Choice { depth: found.line.len() as u32, proven: found.proven, ..choice })
+        Some(Choice { depth: found.line.len() as u32, proven, ..choice })
     }
 
     fn search_move(
@@ -147,41 +181,22 @@ impl Engine {
 
     fn root_moves(&mut self, position: &Position, request: &Request) -> Root {
         let mut root = request.restrict(self.search.root(position));
-        if self.is_unhandicapped() && mirror::is_mirrored(position) {
-            root = mirror::keep_breakable(&mut self.search, position, root);
+        if let Some(level) = self.level {
+            root = mirror::keep_any_break(position, root, !level.considers_all_moves());
         }
-        match self.level {
+        if self.is_unhandicapped() {
+            root = mirror::keep_good_breaks(&mut self.search, position, root);
+        }
+        root = match self.level {
             Some(level) => level.sample(root, &mut self.rng),
-            // A little noise decides between moves that score alike, so that seeds give different games.
-            None => root.shuffled(0.05, &mut self.rng),
-        }
-    }
-
-    /// Proves the outcome and then the margin. The solver's move replaces the search's once it is
-    /// proven to win, or its margin is exact.
-    fn prove(
-        &mut self,
-        position: &Position,
-        effort: &Effort,
-        searched: Choice,
-        report: &mut dyn FnMut(Move),
-    ) -> Choice {
-        let mut choice = searched;
-        for goal in [Goal::Outcome, Goal::Margin] {
-            let budget = effort.for_solver(searched.nodes, choice.nodes - searched.nodes);
-            let proof = self.solver.solve(position, goal, &budget);
-            choice.nodes += proof.nodes;
-            choice.margin = choice.margin.clamp(proof.lower as f32, proof.upper as f32);
-            choice.proven = proof.lower == proof.upper;
-            if let Some(mv) = proof.best.filter(|_| choice.proven || proof.lower > 0) {
-                (choice.mv, choice.stage) = (mv, Stage::Solver);
-                report(mv);
-            }
-            if choice.proven || !proof.settles(goal) {
-                break;
-            }
-        }
-        choice
+            None => root.shuffled(TIE_BREAK_TEMPERATURE, &mut self.rng),
+        };
+        // A book position that is too shallow to play from still knows which moves to try first.
+        let book =
+            self.book.as_ref().filter(|_| self.is_unhandicapped() && request.depth.is_none());
+        let known = book.map(|book| book.moves(position)).unwrap_or_default();
+        let known = known.iter().take(BOOK_MOVES_FIRST).filter_map(|known| known.mv.placement());
+        root.promoting(&known.collect::<Vec<_>>())
     }
 
     /// Thinks on the opponent's time: `position` has the opponent to move. It returns when `stop`
@@ -194,6 +209,7 @@ impl Engine {
         let limits = Limits { move_time: Some(PONDER_PROOF), ..Limits::default() };
         let effort = Effort::new(position, &limits, Instant::now(), stop);
         if effort.affords(solver::estimated_nodes(position, Goal::Outcome)) {
+            self.solver.set_passing(endgame::passing(position, !position.to_move()));
             self.solver.solve(position, Goal::Outcome, &budget);
             self.solver.solve(position, Goal::Margin, &budget);
         } else {
@@ -202,6 +218,3 @@ impl Engine {
         }
     }
 }
-
-/// Pondering goes to the solver if a proof should take no longer than this.
-const PONDER_PROOF: Duration = Duration::from_secs(1);

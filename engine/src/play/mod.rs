@@ -4,10 +4,13 @@ mod analysis;
 mod book_searcher;
 mod choice;
 mod choose;
+mod endgame;
 mod level;
 mod mirror;
+mod prover;
 mod request;
 pub mod review;
+mod swindle;
 
 pub use analysis::{Analysis, Line};
 pub use book_searcher::BookSearcher;

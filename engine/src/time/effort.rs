@@ -9,7 +9,7 @@ use super::budget::{Budget, Stop};
 use super::limits::{Limits, TimeLimits};
 
 /// Evaluations a second on one core of an ordinary machine, to compare time with nodes.
-const NODES_PER_SECOND: f64 = 300_000.0;
+const NODES_PER_SECOND: f64 = 200_000.0;
 /// The solver's nodes that take as long as one evaluation.
 const SOLVER_NODES_PER_NODE: u64 = 3;
 /// With no limit at all, the solver is tried if it should take no longer than this.

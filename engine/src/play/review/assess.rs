@@ -6,7 +6,8 @@ use std::time::Duration;
 use kado_rules::{Game, Move, Position, Side};
 use web_time::Instant;
 
-use crate::solver::Goal;
+use crate::play::prover::Prover;
+use crate::solver::{Goal, Passing};
 use crate::time::Effort;
 use crate::{Engine, Limits, Stop};
 
@@ -22,7 +23,7 @@ const FALLBACK_TIME: Duration = Duration::from_secs(1);
 pub struct Assessment {
     /// The expected final margin, in squares.
     pub margin: f32,
-    /// Whether the margin is exact.
+    /// Whether the margin is exact, for sides that place whenever they can.
     pub proven: bool,
     /// The sign of the exact margin, if that is proven.
     pub outcome: Option<Ordering>,
@@ -102,7 +103,8 @@ impl Engine {
         effort: &Effort,
         value: &mut Assessment,
     ) -> bool {
-        let proof = self.solver.solve(position, Goal::Outcome, &effort.for_solver(0, 0));
+        let proof = Prover::new(&mut self.solver, Passing::Forced, effort, 0)
+            .solve(position, Goal::Outcome);
         let Some(outcome) = proof.outcome() else { return false };
         value.outcome = Some(outcome);
         value.margin = value.margin.clamp(proof.lower as f32, proof.upper as f32);

@@ -18,6 +18,7 @@ use crate::common::thinking::ThinkingArgs;
 const LIVE_LINES: usize = 12;
 /// The moves of a line that fit in 80 columns. JSON has them all.
 const SHOWN_MOVES: usize = 11;
+const INCOMPLETE: &str = "\nThe list is incomplete: the limit came before every move was examined, and one may be better.";
 
 /// Give the best moves, with their margins in squares and their lines
 #[derive(Debug, clap::Args)]
@@ -70,7 +71,8 @@ impl Args {
         if analysis.lines.is_empty() {
             return Ok(());
         }
-        output::line(live.erase() + &table(&analysis, usize::MAX))
+        let caveat = if analysis.complete { "" } else { INCOMPLETE };
+        output::line(live.erase() + &table(&analysis, usize::MAX) + caveat)
     }
 }
 
@@ -137,6 +139,7 @@ fn to_json(position: &Position, analysis: &Analysis) -> Value {
         "rules": position.rules().name(),
         "to_move": (!position.is_finished()).then(|| position.to_move().to_string()),
         "moves": analysis.lines.iter().map(describe).collect::<Vec<_>>(),
+        "complete": analysis.complete,
         "depth": analysis.depth,
         "nodes": analysis.nodes,
     })

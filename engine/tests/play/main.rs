@@ -1,5 +1,8 @@
 //! The engine as a player: legal under any limit, repeatable, and sound in known traps.
 
+mod endgames;
+mod mirror;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,10 +10,11 @@ use std::time::{Duration, Instant};
 use kado_engine::search::Search;
 use kado_engine::solver::{Goal, Solver};
 use kado_engine::{
-    Budget, Choice, Clock, Engine, Level, Limits, Network, Options, Request, Stage, Stop,
+    Analysis, Book, Budget, Choice, Clock, Engine, Level, Limits, Network, Options, Request, Stage,
+    Stop,
 };
 use kado_rules::simd::Simd;
-use kado_rules::{Game, Move, Position, Rules, Side, Start, Symmetry};
+use kado_rules::{Game, Move, Position, Rules, Side, Start};
 
 const MIDDLE: &str = "56t4 a9t0 88o1 7bo3 a7r0 c6l5 cam4 4au0 48p2 93p0";
 const LATE: &str = "65u0 a9u0 97l2 77t7 c9s2 95m2 58t7 6ao3 93k3 45p0 33o6 b2l4 3ar0 acr3 6cp3 7ej2 3em3 dcn2 c6q0 18k4 2ci2 d4f1 15g0";
@@ -36,7 +40,9 @@ fn choose(engine: &mut Engine, position: &Position, limits: &Limits) -> Choice {
 fn finish(mut game: Game, mut mover: impl FnMut(&Game) -> Move) -> Game {
     while !game.position().is_finished() {
         let mv = mover(&game);
-        assert!(mv != Move::Pass || game.position().placements().is_empty(), "a pass by choice");
+        let may_pass =
+            game.position().rules() == Rules::Icfpt || game.position().placements().is_empty();
+        assert!(mv != Move::Pass || may_pass, "a pass by choice");
         game.play(mv).unwrap();
     }
     game
@@ -113,7 +119,8 @@ fn the_book_answers_every_first_move_from_either_start_at_the_default_time() {
         let empty = Position::new(Rules::Icfpt, start);
         for position in empty.moves().into_iter().map(|mv| empty.after(mv)).chain([empty]) {
             let choice = choose(&mut engine, &position, &limits);
-            assert_eq!((position.check(choice.mv), choice.stage), (Ok(()), Stage::Book));
+            assert_eq!((position.check(choice.mv), choice.nodes), (Ok(()), 0));
+            assert!(matches!(choice.stage, Stage::Book | Stage::Mirror));
         }
     }
 }
@@ -151,35 +158,6 @@ fn a_proven_analysis_has_the_best_margins_and_lines_that_reach_them() {
         line.line.iter().try_for_each(|&mv| game.play(mv)).unwrap();
         assert!(line.proven && game.position().is_finished());
         assert_eq!(game.position().with_to_move(position.to_move()).margin(), line.margin as i32);
-    }
-}
-
-#[test]
-fn it_beats_an_opponent_that_mirrors_for_as_long_as_it_can() {
-    for (seed, options) in (0..6).zip([bookless(), Options::default()].iter().cycle()) {
-        let mut engine = Engine::new(Options { seed, ..options.clone() });
-        let game = finish(Game::new(Rules::Official, Start::TopLeft), |game| {
-            let position = game.position();
-            if position.to_move() == Side::First {
-                return choose(&mut engine, position, &nodes(3000)).mv;
-            }
-            let image = Symmetry::HALF_TURN.apply(*game.moves().last().unwrap());
-            if position.check(image).is_ok() { image } else { position.moves()[0] }
-        });
-        assert_eq!(game.position().leader(), Some(Side::First), "{:?}", game.moves());
-    }
-}
-
-#[test]
-fn it_opens_with_no_book_line_that_the_fear_of_a_mirror_would_make_it_leave() {
-    let empty = Position::new(Rules::Official, Start::TopLeft);
-    let known = Options::default().book.unwrap().moves(&empty);
-    let mut engine = Engine::new(Options { hash_mib: 1, seed: 1, ..Options::default() });
-    for _ in 0..40 {
-        let first = choose(&mut engine, &empty, &nodes(100)).mv;
-        let reply = known.iter().find(|known| known.mv == first).unwrap().line[1];
-        let next = choose(&mut engine, &empty.after(first).after(reply), &nodes(100));
-        assert_eq!(next.stage, Stage::Book, "after {first} {reply}");
     }
 }
 
@@ -238,7 +216,8 @@ fn levels_vary_their_play_and_the_higher_wins() {
 
 #[test]
 fn a_network_of_format_version_1_still_evaluates_as_it_did() {
-    let network = Arc::new(Network::from_bytes(include_bytes!("samples/version-1.net")).unwrap());
+    let network =
+        Arc::new(Network::from_bytes(include_bytes!("../samples/version-1.net")).unwrap());
     let mut search = Search::new(&network, 0, 1);
     let mut view = |codes| {
         let position = position(codes);
@@ -291,4 +270,55 @@ fn the_policy_is_a_distribution_and_a_finished_game_evaluates_to_its_margin() {
 
     let end = *self_play(&mut engine, Rules::Gpcc, &nodes(1)).position();
     assert_eq!((engine.evaluate(&end) as i32, engine.policy(&end)), (end.margin(), vec![]));
+}
+
+#[test]
+fn an_analysis_with_a_proven_move_is_complete_only_if_no_other_is_better() {
+    let position = position(LATE);
+    let analyze =
+        |limit| Engine::new(bookless()).analyze(&position, 3, &nodes(limit), &Stop::new(), |_| {});
+    let margins = |analysis: &Analysis| {
+        analysis.lines.iter().map(|line| line.margin as i32).collect::<Vec<_>>()
+    };
+    let exact = analyze(10_000_000);
+    let cut_short: Vec<_> = (8..18).map(|power| analyze(1 << power)).collect();
+    let mut with_proofs =
+        cut_short.iter().filter(|analysis| analysis.lines.iter().any(|line| line.proven));
+    assert!(exact.complete && with_proofs.clone().any(|analysis| !analysis.complete));
+    assert!(with_proofs.all(|analysis| !analysis.complete || margins(analysis) == margins(&exact)));
+}
+
+#[test]
+fn with_no_time_the_policys_move_is_reported_before_any_search() {
+    let (position, mut engine) = (position(MIDDLE), Engine::new(bookless()));
+    let limits = Limits { clock: Some(Clock::default()), ..Limits::default() };
+    let mut reports = Vec::new();
+    let choice = engine
+        .choose_reporting(&position, &limits, Instant::now(), &Stop::new(), |mv| reports.push(mv));
+    let policy = engine.policy(&position);
+    let probability = |mv: Move| policy.iter().find(|known| mv == known.0.into()).unwrap().1;
+    assert!(probability(reports[0]) > policy[0].1 / 2.0);
+    assert!(policy.iter().take(10).any(|known| choice.mv == known.0.into()));
+}
+
+#[test]
+fn a_book_position_that_is_too_shallow_to_play_from_orders_the_search() {
+    let (book, mut engine) = (Book::builtin(), Engine::new(Options::default()));
+    let empty = Position::new(Rules::Official, Start::TopLeft);
+    let is_shallow = |position: &Position| book.evidence(position).unwrap().total_effort < 1 << 26;
+    let mut surprises = 0;
+    for position in empty.moves().into_iter().map(|first| empty.after(first)).filter(is_shallow) {
+        let (stop, mut first) = (Stop::new(), None);
+        let choice =
+            engine.choose_reporting(&position, &nodes(1 << 26), Instant::now(), &stop, |mv| {
+                first.get_or_insert(mv);
+                stop.stop();
+            });
+        let best = book.moves(&position)[0].mv;
+        if choice.stage == Stage::Search && kado_book::mirror::drawing_move(&position).is_none() {
+            assert_eq!(first, Some(best));
+            surprises += usize::from(best != engine.policy(&position)[0].0.into());
+        }
+    }
+    assert!(surprises > 0);
 }
