@@ -177,6 +177,21 @@ fn games_are_learned_from_folders_and_records() {
 }
 
 #[test]
+fn sparring_games_grow_a_book_alike_for_one_seed() {
+    let desk = Desk::new();
+    desk.write("old.net", include_bytes!("../engine/tests/samples/version-1.net"));
+    let spar = |out, seed| {
+        let games = format!("--games 6 --opponent-net old.net --threads 1 --seed {seed}");
+        assert!(desk.ok(&format!("{BUILD} --out {out} {games}")).contains("6 games"));
+        desk.ok(&format!("verify {out}"));
+        desk.read(out)
+    };
+    let first = spar("a.book", 1);
+    assert!(spar("b.book", 1) == first && spar("c.book", 2) != first);
+    desk.fails("build --out d.book --time 1s --opponent-net old.net", 2, "--games");
+}
+
+#[test]
 fn a_damaged_book_is_named_and_never_overwritten() {
     let desk = Desk::new();
     desk.ok(&format!("{BUILD} --out a.book --positions 3"));

@@ -81,6 +81,14 @@ impl Draft {
         self.entries.insert(line.key(), Entry { line, search, unmerged: record.unmerged });
     }
 
+    /// Whether the moves that the latest search of `entry` found have all been explored since, so
+    /// that it needs another. If no others remain, that search says so by finding none.
+    pub(crate) fn has_explored_all_found(&self, entry: &Entry) -> bool {
+        let is_explored = |placement| self.entries.contains_key(&entry.line.key_after(placement));
+        let found = &entry.search.moves;
+        !found.is_empty() && found.iter().all(|&(placement, _)| is_explored(placement))
+    }
+
     /// The filed moves at the end of `line` that lead to positions of the book.
     pub(crate) fn explored(&self, line: &Line) -> Vec<Placement> {
         let mut moves = distinct_moves(line, &line.position(self.rules));

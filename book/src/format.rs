@@ -8,7 +8,9 @@ use kado_rules::{Move, Rules};
 use crate::key::Key;
 use crate::record::{Edge, Margin, Provenance, Record};
 
-const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: 1 };
+/// The version written. Version 1 has the same layout, and values that are backed up otherwise.
+pub(crate) const VERSION: u32 = 2;
+const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: VERSION };
 
 /// The rule sets, by their number in a file.
 const RULES: [Rules; 3] = [Rules::Gpcc, Rules::Official, Rules::Icfpt];
@@ -36,6 +38,7 @@ pub enum OpenError {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Table {
     file: Cow<'static, [u8]>,
+    version: u32,
     rules: Rules,
     rows: std::ops::Range<usize>,
 }
@@ -44,7 +47,7 @@ impl Table {
     pub fn open(file: Cow<'static, [u8]>) -> Result<Self, OpenError> {
         use OpenError::Malformed;
 
-        let (_, payload) = FORMAT.open(&file)?;
+        let (version, payload) = FORMAT.open(&file)?;
         let (&[rules, ref count @ ..], body) =
             payload.split_first_chunk::<HEADER>().ok_or(Malformed("it has no header"))?;
         let rules = *RULES.get(usize::from(rules)).ok_or(Malformed("its rule set is unknown"))?;
@@ -61,7 +64,7 @@ impl Table {
             return Err(Malformed("its moves do not add up"));
         }
         let start = body.as_ptr().addr() - file.as_ptr().addr();
-        Ok(Self { rules, rows: start..start + rows.len() * ROW, file })
+        Ok(Self { version, rules, rows: start..start + rows.len() * ROW, file })
     }
 
     /// The file that holds `records`, which come in the order of their keys.
@@ -81,6 +84,10 @@ impl Table {
 
     pub fn bytes(&self) -> &[u8] {
         &self.file
+    }
+
+    pub const fn version(&self) -> u32 {
+        self.version
     }
 
     pub const fn rules(&self) -> Rules {

@@ -5,9 +5,13 @@ use std::collections::HashMap;
 use kado_rules::Rules;
 
 use crate::draft::{Draft, Entry};
-use crate::format::Table;
+use crate::format::{Table, VERSION};
 use crate::key::Key;
-use crate::record::{Edge, Record};
+use crate::mirror;
+use crate::record::{Edge, Margin, Provenance, Record};
+
+/// A node of an earlier searcher, which is taken to be the weaker, counts for one in this many.
+const OUTDATED_NODES_PER_NODE: u32 = 3;
 
 /// A position, with its moves.
 pub(crate) struct Node<'a> {
@@ -17,22 +21,32 @@ pub(crate) struct Node<'a> {
 
 /// Every position of a draft, with every legal move between two of them.
 pub(crate) struct Graph<'a> {
-    pub rules: Rules,
+    pub draft: &'a Draft,
     /// By the number of plies, so that a position comes before those that it leads to.
     pub nodes: Vec<Node<'a>>,
     indices: HashMap<Key, u32>,
+    /// The searches of earlier generations than this are outdated.
+    newest: u16,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(draft: &'a Draft) -> Self {
+        Self::of_version(draft, VERSION)
+    }
+
+    /// The values that a file of this version holds. Those of version 1 ignore the mirror draw,
+    /// and count the nodes of all searchers alike.
+    pub fn of_version(draft: &'a Draft, version: u32) -> Self {
         let mut entries: Vec<&Entry> = draft.entries.values().collect();
         entries.sort_by_cached_key(|entry| (entry.line.plies(), entry.line.key()));
         let indices = entries.iter().map(|entry| entry.line.key()).zip(0..).collect();
         let node = |entry| Node { entry, record: Record::default() };
+        let generations = entries.iter().map(|entry| entry.search.provenance.generation);
+        let newest = generations.max().filter(|_| version > 1).unwrap_or(0);
         let nodes = entries.into_iter().map(node).collect();
-        let mut graph = Self { rules: draft.rules, nodes, indices };
+        let mut graph = Self { draft, nodes, indices, newest };
         for index in (0..graph.nodes.len()).rev() {
-            graph.back_up(index);
+            graph.back_up(index, version > 1);
             graph.link_predecessors(index);
         }
         graph
@@ -47,11 +61,11 @@ impl<'a> Graph<'a> {
         let mut records: Vec<(Key, &Record)> =
             self.nodes.iter().map(|node| (node.entry.line.key(), &node.record)).collect();
         records.sort_unstable_by_key(|&(key, _)| key);
-        Table::write(self.rules, records.into_iter())
+        Table::write(self.draft.rules, records.into_iter())
     }
 
     /// Completes a record that has all its links, by joining them with the position's own search.
-    fn back_up(&mut self, index: usize) {
+    fn back_up(&mut self, index: usize, knows_mirror: bool) {
         let Node { entry, record } = &mut self.nodes[index];
         let (entry, edges) = (*entry, &mut record.edges);
         let provenance = entry.search.provenance;
@@ -62,6 +76,9 @@ impl<'a> Graph<'a> {
                 Some(link) => link.searched = Some(margin),
                 None => edges.push(searched),
             }
+        }
+        if knows_mirror {
+            allow_for_mirror(entry, self.draft.rules, edges);
         }
         if provenance.solved
             && let Some(&(best, exact)) = entry.search.moves.first()
@@ -88,12 +105,17 @@ impl<'a> Graph<'a> {
         for (rank, edge) in record.edges.iter().enumerate().filter(|(_, edge)| edge.explored) {
             if let Some(next) = self.index(entry.line.key_after(edge.placement)) {
                 let next = &self.nodes[next].record;
-                let effort = if rank == 0 { next.total_effort } else { next.provenance.effort };
+                let effort = if rank == 0 { next.total_effort } else { self.own_effort(next) };
                 below = below.saturating_add(effort);
             }
         }
-        let record = &mut self.nodes[index].record;
-        record.total_effort = record.provenance.effort.saturating_add(below);
+        self.nodes[index].record.total_effort = self.own_effort(record).saturating_add(below);
+    }
+
+    /// What the search of a position is worth in nodes of the newest searcher.
+    const fn own_effort(&self, record: &Record) -> u32 {
+        let Provenance { solved, generation, effort, .. } = record.provenance;
+        if solved || generation >= self.newest { effort } else { effort / OUTDATED_NODES_PER_NODE }
     }
 
     /// Gives each position that leads to a backed-up one the move that does.
@@ -106,5 +128,29 @@ impl<'a> Graph<'a> {
                 self.nodes[before].record.edges.push(link);
             }
         }
+    }
+}
+
+/// Corrects the estimates for the mirror draw: a move that concedes it is worth at most 0, and one
+/// that takes it at least 0. An explored move already has this from the position that it leads to.
+fn allow_for_mirror(entry: &Entry, rules: Rules, edges: &mut Vec<Edge>) {
+    const DRAW: Margin = Margin(0);
+    let position = entry.line.position(rules);
+    for edge in edges.iter_mut().filter(|edge| !edge.explored) {
+        if mirror::concedes_draw(&position, edge.placement) {
+            edge.margin = edge.margin.min(DRAW);
+        }
+    }
+    let Some(placement) = mirror::drawing_move(&position) else { return };
+    let placement = entry.line.signature().file(placement);
+    match edges.iter_mut().find(|edge| edge.placement == placement) {
+        Some(edge) => edge.margin = edge.margin.max(DRAW),
+        None => edges.push(Edge {
+            placement,
+            margin: DRAW,
+            proven: false,
+            explored: false,
+            searched: None,
+        }),
     }
 }

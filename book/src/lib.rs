@@ -21,6 +21,7 @@ mod key;
 #[doc(hidden)]
 pub mod mirror;
 mod openings;
+mod options;
 mod plan;
 mod record;
 mod searcher;
@@ -39,6 +40,6 @@ pub use {
     builder::{Builder, Progress},
     draft::{Draft, MergeError},
     openings::{Balance, OpeningsError, balanced_openings},
-    plan::BuildOptions,
-    searcher::{SearchResult, Searcher, SearcherFault},
+    options::{BuildOptions, Renew},
+    searcher::{Opponent, SearchResult, Searcher, SearcherFault},
 };

@@ -1,8 +1,7 @@
 //! What the book needs of an engine.
 
 use kado_rules::{Placement, Position};
-
-use crate::book::{Book, BookMove};
+use rand::Rng;
 
 /// A player's judgement. It is asked only about positions in which the side to move can place.
 pub trait Searcher {
@@ -18,11 +17,15 @@ pub trait Searcher {
 
     /// How likely a player is to make each placement at a glance, likeliest first.
     fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)>;
+}
 
-    /// What the player will take a move of `book` to be worth, as in [`Book::choose_at_worth`].
-    fn worth(&mut self, _book: &Book, _position: &Position, known: &BookMove) -> Option<f32> {
-        Some(known.margin)
-    }
+/// The other side in sparring games.
+pub trait Opponent {
+    /// Starts a game, with a strength and a style drawn from `rng`.
+    fn new_game(&mut self, rng: &mut impl Rng);
+
+    /// A legal placement, or `None` if it is interrupted. The side to move can place.
+    fn reply(&mut self, position: &Position) -> Option<Placement>;
 }
 
 /// The result of a search. Margins are final ones, in squares, for the side to move.

@@ -5,7 +5,7 @@ mod toy;
 
 use std::sync::LazyLock;
 
-use kado_book::{Book, BuildOptions, Builder, Draft, SearchResult, Searcher};
+use kado_book::{Book, BuildOptions, Builder, Draft, Renew, SearchResult, Searcher, mirror};
 use kado_rules::{Game, Placement, Position, Rules, Start, Symmetry};
 
 use crate::toy::{
@@ -42,7 +42,7 @@ fn growth_stops_at_its_size_and_goes_deep_before_it_goes_broad() {
 
 #[test]
 fn each_long_search_of_a_small_book_is_chosen_in_the_light_of_the_last() {
-    let long = BuildOptions { effort: 1_000_000, renew: false, ..options(usize::MAX) };
+    let long = BuildOptions { effort: 1_000_000, renew: Renew::Nothing, ..options(usize::MAX) };
     let after = |book: &Book, searches| {
         grow_with(book, long.clone(), &mut Toy { stamina: Some(searches), ..Toy::default() })
     };
@@ -57,7 +57,11 @@ fn values_back_up_and_the_best_unexplored_move_is_known() {
         let mut unexplored = Toy::default().ranked(position);
         unexplored.retain(|&(next, _)| BOOK.evidence(&position.after(next.into())).is_none());
         let kept = moves.iter().find(|known| !known.explored);
-        assert_eq!(kept.map(|known| known.margin), unexplored.first().map(|best| best.1));
+        let is_draw_in_sight =
+            mirror::is_mirrored(position) || mirror::drawing_move(position).is_some();
+        if !is_draw_in_sight {
+            assert_eq!(kept.map(|known| known.margin), unexplored.first().map(|best| best.1));
+        }
         for known in moves.iter().filter(|known| known.explored) {
             assert_eq!(known.margin, -BOOK.moves(&position.after(known.mv))[0].margin);
         }
@@ -76,16 +80,6 @@ fn a_move_that_only_looks_good_is_covered() {
         covered += usize::from(position.pieces_placed() > 0 && disliked && answered);
     });
     assert!(covered > 0);
-}
-
-#[test]
-fn the_owner_is_prepared_for_the_move_that_it_will_play() {
-    let monomino = game("55a0");
-    let covers_a_reply = |opens_with| {
-        let book = grow_with(&BOOK, options(SIZE + 30), &mut Toy { opens_with, ..Toy::default() });
-        book.moves(monomino.position()).iter().any(|known| known.explored)
-    };
-    assert!(covers_a_reply(Some(monomino.moves()[0])) && !covers_a_reply(None));
 }
 
 #[test]
@@ -139,7 +133,7 @@ fn more_effort_goes_to_the_main_line_first() {
 fn a_new_searcher_replaces_every_old_value_unless_told_not_to() {
     let old = book_of(&[&toy_game(0, 6)], &mut Toy::default());
     let newer = BuildOptions { searcher: 0, effort: 10, ..options(0) };
-    assert_eq!(grow(&old, BuildOptions { renew: false, ..newer.clone() }), old);
+    assert_eq!(grow(&old, BuildOptions { renew: Renew::Nothing, ..newer.clone() }), old);
 
     let mut toy = Toy { bias: 1.0, stamina: Some(2), ..Toy::default() };
     let halfway = grow_with(&old, newer.clone(), &mut toy);

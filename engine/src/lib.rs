@@ -43,7 +43,7 @@ pub use network::Network;
 pub use network::file::NetworkError;
 pub use play::{Analysis, Choice, Level, Line, Request, Stage, review};
 #[doc(hidden)]
-pub use play::BookSearcher;
+pub use play::{BookSearcher, SparringPartner};
 #[doc(hidden)]
 pub use score::Score;
 pub use time::{Budget, Clock, Limits, Stop};

@@ -20,7 +20,7 @@ const OWN_LOSS: BySide<Cost> = BySide([3, 2]);
 /// The head start of lines in which the owner moves second. The first side wins nearly always as
 /// it is, so a square gained for the second changes several times as many results.
 const HEAD_START: Cost = 3 * SQUARE / 2;
-/// What a move that only the policy speaks for costs, beyond its improbability.
+/// What a move that is reached through the policy alone costs, beyond its improbability.
 const UNSEARCHED: Cost = SQUARE / 2;
 
 /// The cost of the cheapest line to a position, by the side that the owner is on.
@@ -31,12 +31,10 @@ pub(super) struct Costs(BySide<Cost>);
 pub(super) type Standing = (Cost, usize);
 
 /// One move's part in the cost of a line.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     /// If the book values the move: where it stands by its margin.
     pub standing: Option<Standing>,
-    /// If the owner would play it too: where it stands by its worth to the owner.
-    pub own_standing: Option<Standing>,
     /// If the policy favours the move: its probability.
     pub probability: Option<f32>,
 }
@@ -53,16 +51,13 @@ impl Costs {
     /// The costs after `mover` takes `step`.
     pub fn after(self, mover: Side, step: Step) -> Self {
         Self(BySide::from_fn(|owner| {
-            let (weight, standing) = if owner == mover {
-                (OWN_LOSS[owner], step.own_standing)
-            } else {
-                (1, step.standing)
-            };
-            // A crowd of equal moves shares the chance of being played, so rank costs too.
-            let by_value = standing.map(|(loss, rank)| weight * loss + surprise((rank + 1) as f32));
-            let by_looks = step.probability.filter(|_| owner != mover);
-            let by_looks = by_looks.map(|probability| UNSEARCHED + surprise(1.0 / probability));
-            let cheapest = by_value.into_iter().chain(by_looks).min();
+            let weight = if owner == mover { OWN_LOSS[owner] } else { 1 };
+            // The more moves are as good, the less often each is played, so rank costs too.
+            let by_value =
+                step.standing.map(|(loss, rank)| weight * loss + surprise((rank + 1) as f32));
+            let by_policy = step.probability.filter(|_| owner != mover);
+            let by_policy = by_policy.map(|probability| UNSEARCHED + surprise(1.0 / probability));
+            let cheapest = by_value.into_iter().chain(by_policy).min();
             cheapest.map_or(Cost::MAX, |cost| self.0[owner].saturating_add(PLY + cost))
         }))
     }
@@ -85,7 +80,7 @@ mod tests {
     const SLIP: Step = valued(2 * SQUARE, 1);
 
     const fn valued(loss: Cost, rank: usize) -> Step {
-        Step { standing: Some((loss, rank)), own_standing: Some((loss, rank)), probability: None }
+        Step { standing: Some((loss, rank)), probability: None }
     }
 
     fn cost(line: &[Step]) -> Cost {

@@ -5,43 +5,18 @@ mod steps;
 
 use std::collections::{BTreeSet, HashSet};
 
-use kado_rules::{Game, Placement, Shard};
+use kado_rules::{Game, Placement};
 
 use self::cost::{Cost, Costs};
 use self::steps::steps;
-use crate::book::Book;
 use crate::draft::{Entry, distinct_moves};
 use crate::graph::{Graph, Node};
 use crate::key::{Key, Line, Signature, mover, upright};
+use crate::options::{BuildOptions, Renew};
 use crate::searcher::Searcher;
 
 /// Until the main line has this many plies, every plan adds one to it, whatever that costs.
 const MAIN_LINE: usize = 12;
-
-/// What a run of growth is to achieve.
-#[derive(Clone, Debug)]
-pub struct BuildOptions {
-    /// The nodes to give each search.
-    pub effort: u32,
-    /// Tells this run's searcher from others, such as one with another network.
-    pub searcher: u32,
-    /// Whether to search again the positions that had less effort or another searcher.
-    pub renew: bool,
-    /// The size at which no more positions are added, but for those of `games`.
-    pub positions: usize,
-    /// No position after more plies than this is added.
-    pub plies: usize,
-    /// Games whose positions are added before all others, up to a pass or a proven value.
-    pub games: Vec<Game>,
-    /// The part of the work that falls to this run, if not all of it.
-    pub shard: Option<Shard>,
-}
-
-impl BuildOptions {
-    fn is_mine(&self, number: u64) -> bool {
-        self.shard.is_none_or(|shard| shard.holds(number))
-    }
-}
 
 /// Why a position is searched, the most pressing first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,7 +103,7 @@ impl Planner<'_> {
 
     fn answer_first_moves(&mut self, searcher: &mut impl Searcher) {
         let root = &self.graph.nodes[0];
-        let position = root.entry.line.position(self.graph.rules);
+        let position = root.entry.line.position(self.graph.draft.rules);
         let mut moves = distinct_moves(&root.entry.line, &position);
         if self.vacancies == 0 || root.record.explored().count() == moves.len() {
             return;
@@ -160,7 +135,7 @@ impl Planner<'_> {
 
     /// Finds the cost of every position, and offers each that is due and each just outside.
     fn extend_cheapest(&mut self, searcher: &mut impl Searcher) {
-        let (graph, book) = (self.graph, Book(self.graph.to_table()));
+        let graph = self.graph;
         let mut costs = vec![Costs::UNREACHED; graph.nodes.len()];
         costs[0] = Costs::EMPTY_BOARD;
         for (index, node) in graph.nodes.iter().enumerate() {
@@ -169,10 +144,12 @@ impl Planner<'_> {
             if node.record.proven || !self.would_take(Priority::Cost(here.least())) {
                 continue;
             }
-            if self.owns(node) && (self.is_stale(node) || lacks_unexplored_move(node)) {
+            if self.owns(node)
+                && (self.is_stale(node) || graph.draft.has_explored_all_found(node.entry))
+            {
                 self.offer(Priority::Cost(here.least()), index, None);
             }
-            for (placement, step) in steps(node, &book, searcher) {
+            for (placement, step) in steps(node, graph.draft.rules, searcher) {
                 let there = here.after(mover(line.plies()), step);
                 match graph.index(line.key_after(placement)) {
                     Some(next) => costs[next].lower_to(there),
@@ -198,9 +175,7 @@ impl Planner<'_> {
     }
 
     fn is_stale(&self, node: &Node) -> bool {
-        let search = node.record.provenance;
-        self.options.renew
-            && (search.searcher != self.options.searcher || search.effort < self.options.effort)
+        self.options.renew == Renew::Everything && self.options.is_stale(node.record.provenance)
     }
 
     fn would_take(&self, priority: Priority) -> bool {
@@ -212,7 +187,7 @@ impl Planner<'_> {
         let line = &self.graph.nodes[node].entry.line;
         let key = then.map_or(line.key(), |placement| line.key_after(placement));
         let fits = |placement: Placement| {
-            let next = line.position(self.graph.rules).after(placement.into());
+            let next = line.position(self.graph.draft.rules).after(placement.into());
             line.plies() < self.options.plies && next.can_place(next.to_move())
         };
         if self.would_take(priority) && !self.busy.contains(&key) && then.is_none_or(fits) {
@@ -237,10 +212,4 @@ impl Planner<'_> {
         }
         lines
     }
-}
-
-/// Whether the moves that the last search found have all been explored since. If no others remain,
-/// the next search says so by finding none.
-fn lacks_unexplored_move(node: &Node) -> bool {
-    !node.entry.search.moves.is_empty() && node.record.edges.iter().all(|edge| edge.explored)
 }

@@ -25,7 +25,7 @@ pub(crate) fn verify(table: &Table) -> Result<Census, Vec<Fault>> {
     if !faults.is_empty() {
         return Err(faults);
     }
-    let graph = Graph::new(&draft);
+    let graph = Graph::of_version(&draft, table.version());
     for node in &graph.nodes {
         let stored = table.get(node.entry.line.key()).and_then(Result::ok).unwrap_or_default();
         if stored != node.record {

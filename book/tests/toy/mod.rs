@@ -1,7 +1,7 @@
 //! A searcher that looks one move ahead, and the ways to grow a book with it.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
-use kado_book::{Book, BookMove, BuildOptions, Builder, SearchResult, Searcher};
+use kado_book::{Book, BuildOptions, Builder, Renew, SearchResult, Searcher};
 use kado_rules::{Game, Move, Placement, Position, Rules, Start};
 
 pub const RULES: Rules = Rules::Gpcc;
@@ -20,8 +20,6 @@ pub struct Toy {
     pub solves_from: Option<usize>,
     /// It is interrupted after this many searches.
     pub stamina: Option<usize>,
-    /// It would play no other first move.
-    pub opens_with: Option<Move>,
     /// The positions that it has searched.
     pub searched: Vec<Position>,
 }
@@ -66,18 +64,14 @@ impl Searcher for Toy {
     fn policy(&mut self, position: &Position) -> Vec<(Placement, f32)> {
         position.placements().iter().zip([0.8, 0.1, 0.04, 0.02, 0.02, 0.02]).collect()
     }
-
-    fn worth(&mut self, _: &Book, position: &Position, known: &BookMove) -> Option<f32> {
-        let only = self.opens_with.filter(|_| position.pieces_placed() == 0);
-        only.is_none_or(|only| only == known.mv).then_some(known.margin)
-    }
 }
 
 pub fn options(positions: usize) -> BuildOptions {
     BuildOptions {
         effort: 1000,
         searcher: 1,
-        renew: true,
+        renew: Renew::Everything,
+        sparring_games: 0,
         positions,
         plies: 40,
         games: vec![],

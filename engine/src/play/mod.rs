@@ -10,6 +10,7 @@ mod mirror;
 mod prover;
 mod request;
 pub mod review;
+mod sparring_partner;
 mod swindle;
 
 pub use analysis::{Analysis, Line};
@@ -17,3 +18,4 @@ pub use book_searcher::BookSearcher;
 pub use choice::{Choice, Stage};
 pub use level::Level;
 pub use request::Request;
+pub use sparring_partner::SparringPartner;

@@ -1,24 +1,22 @@
 //! `kado book build`.
 
 use std::path::{Path, PathBuf};
-use std::thread::{self, ScopedJoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use clap::{ArgGroup, value_parser};
-use indicatif::{ProgressBar, ProgressFinish};
-use kado_book::{BuildOptions, Builder, Draft, Progress};
-use kado_engine::{BookSearcher, Stop};
+use kado_book::{BuildOptions, Builder, Draft, Renew};
+use kado_engine::{SparringPartner, Stop};
 use kado_rules::{Game, Rules, Shard, record};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use super::file::open_draft;
-use super::searcher::SearcherArgs;
+use super::searcher::{SearcherArgs, Setup, open_network};
+use super::workers::{End, Run, Worker, describe};
 use crate::common::destination::{Destination, Kind};
 use crate::common::output::note;
-use crate::common::{WrongCall, input, output, signals, thinking};
-
-/// How often the clock, the workers and the progress line are looked after.
-const TICK: Duration = Duration::from_millis(50);
+use crate::common::{WrongCall, input, output, thinking};
 
 /// Grow a book where that most changes play
 ///
@@ -29,6 +27,7 @@ const TICK: Duration = Duration::from_millis(50);
     group = ArgGroup::new("budget").required(true).multiple(true),
     after_help = "Examples:\n  \
         kado book build --out my.book --time 20m\n  \
+        kado book build --out my.book --games 5000 --nodes 300000\n  \
         kado book build --out my.book --learn results/ lost.blksgf\n  \
         kado book build --from my.book --out part-2.book --shard 2/8 --time 1h"
 )]
@@ -49,7 +48,19 @@ pub struct Build {
     #[arg(long, group = "budget", value_name = "N")]
     positions: Option<usize>,
 
-    /// First add the lines of these games: result folders or records. With no other budget, stop there
+    /// First play N games against Kado's own varied opponents, and search the lines that come up. With no other budget, stop there
+    #[arg(long, group = "budget", value_name = "N")]
+    games: Option<u64>,
+
+    /// More networks for those opponents
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "games")]
+    opponent_net: Vec<PathBuf>,
+
+    /// The source of those games' random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Then add the lines of these games: result folders or records. With no other budget, stop there
     #[arg(long, group = "budget", value_name = "PATH", num_args = 1..)]
     learn: Vec<PathBuf>,
 
@@ -81,23 +92,19 @@ pub struct Build {
     searcher: SearcherArgs,
 }
 
-/// Why the watch over the workers ended.
-#[derive(PartialEq)]
-enum End {
-    BudgetSpent,
-    Interrupted,
-}
-
 impl Build {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = Destination::claim(&self.out, Kind::Book)?;
         let draft = self.starting_point()?;
         let rules = draft.rules();
         let stop = Stop::new();
-        let (searchers, network) = self.searcher.searchers(&stop)?;
+        let (workers, network) = self.workers(&stop)?;
         let builder = Builder::new(draft, self.options(network)?);
 
-        let outcome = self.grow(&builder, searchers, &stop, &destination);
+        let Self { time, save_every, .. } = self;
+        let run =
+            Run { builder: &builder, destination: &destination, stop: &stop, time, save_every };
+        let outcome = run.with(workers);
         destination.save(builder.book().as_bytes())?;
         let summary = describe(builder.progress());
         output::line(format_args!("{}: {summary} ({rules} rules)", self.out.display()))?;
@@ -128,75 +135,33 @@ impl Build {
         Ok(BuildOptions {
             effort: self.nodes,
             searcher: network,
-            renew: !self.keep_stale && !only_learns,
+            renew: match (self.keep_stale, only_learns) {
+                (true, _) => Renew::Nothing,
+                (false, true) => Renew::Played,
+                (false, false) => Renew::Everything,
+            },
             positions: self.positions.unwrap_or(if only_learns { 0 } else { usize::MAX }),
             plies: self.plies.unwrap_or(usize::MAX),
+            sparring_games: self.games.unwrap_or(0),
             games,
             shard: self.shard,
         })
     }
 
-    /// Runs a worker for each searcher, until they finish or the watch over them ends.
-    fn grow(
-        &self,
-        builder: &Builder,
-        searchers: Vec<BookSearcher>,
-        stop: &Stop,
-        destination: &Destination,
-    ) -> anyhow::Result<End> {
-        let interrupted = Stop::new();
-        let flag = interrupted.clone();
-        signals::on_stop(move || flag.stop())?;
-        thread::scope(|scope| {
-            let spawn = |mut searcher| scope.spawn(move || builder.work(&mut searcher));
-            let workers: Vec<_> = searchers.into_iter().map(spawn).collect();
-            let finished = || workers.iter().any(ScopedJoinHandle::is_finished);
-            let end = self.watch(builder, destination, &interrupted, finished);
-            builder.stop();
-            stop.stop();
-            for worker in workers {
-                worker.join().map_err(|_| anyhow!("a search failed"))??;
-            }
-            end
-        })
+    /// A worker for each thread, and the checksum of the network that they search with.
+    fn workers(&self, stop: &Stop) -> anyhow::Result<(Vec<Worker>, u32)> {
+        let others = self.opponent_net.iter().map(|path| Ok(open_network(path)?.0));
+        let others: Vec<_> = others.collect::<anyhow::Result<_>>()?;
+        let partners = self.games.map_or(0, |_| 1 + others.len());
+        let Setup { searchers, network, checksum } = self.searcher.searchers(partners, stop)?;
+        let mut seeds = ChaCha8Rng::seed_from_u64(self.seed);
+        seeds.set_stream(self.shard.map_or(0, Shard::index));
+        let worker = |searcher| {
+            let partner = self.games.map(|_| SparringPartner::new(&network, &others, stop));
+            Worker { searcher, sparring: partner.zip(Some(ChaCha8Rng::from_rng(&mut seeds))) }
+        };
+        Ok((searchers.into_iter().map(worker).collect(), checksum))
     }
-
-    /// Shows progress and saves, until the workers are `finished`, the time is up or a signal comes.
-    fn watch(
-        &self,
-        builder: &Builder,
-        destination: &Destination,
-        interrupted: &Stop,
-        finished: impl Fn() -> bool,
-    ) -> anyhow::Result<End> {
-        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let began = Instant::now();
-        let mut saved = began;
-        while !finished() && self.time.is_none_or(|time| began.elapsed() < time) {
-            let elapsed =
-                humantime::format_duration(Duration::from_secs(began.elapsed().as_secs()));
-            let status = format!("{elapsed}: {}", describe(builder.progress()));
-            if saved.elapsed() >= self.save_every {
-                destination.save(builder.book().as_bytes())?;
-                saved = Instant::now();
-                if spinner.is_hidden() {
-                    note(&status);
-                }
-            }
-            spinner.set_message(status);
-            spinner.tick();
-            thread::sleep(TICK);
-            if interrupted.is_stopped() {
-                return Ok(End::Interrupted);
-            }
-        }
-        Ok(End::BudgetSpent)
-    }
-}
-
-fn describe(Progress { positions, added, revisited, margin }: Progress) -> String {
-    let value = margin.map_or_else(String::new, |margin| format!("; empty board {margin:+.2}"));
-    format!("{positions} positions, {added} new, {revisited} searched again{value}")
 }
 
 /// The games of a record, or of a result folder.

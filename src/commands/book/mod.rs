@@ -7,6 +7,7 @@ mod openings;
 mod searcher;
 mod show;
 mod verify;
+mod workers;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {

@@ -10,7 +10,7 @@ use kado_rules::{Placement, Rules};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::searcher::SearcherArgs;
+use super::searcher::{SearcherArgs, Setup};
 use crate::common::destination::{Destination, Kind};
 use crate::common::output;
 
@@ -59,7 +59,7 @@ impl Openings {
         let Self { count, plies, margin, nodes, seed, rules, .. } = self;
         let destination =
             self.out.as_deref().map(|path| Destination::open(path, Kind::Openings)).transpose()?;
-        let (mut searchers, network) = self.searcher.searchers(&Stop::new())?;
+        let Setup { mut searchers, checksum, .. } = self.searcher.searchers(0, &Stop::new())?;
         let balance = Balance { rules, count: count as usize, plies: plies.into(), nodes, margin };
         let bar = ProgressBar::new(count.into()).with_finish(ProgressFinish::AndClear);
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
@@ -67,7 +67,7 @@ impl Openings {
         let openings = balanced_openings(balance, &mut searchers, &mut rng, show)?;
 
         let mut lines = vec![
-            format!("# Balanced openings, by the network with checksum {network:08x}:"),
+            format!("# Balanced openings, by the network with checksum {checksum:08x}:"),
             format!(
                 "# kado book openings --count {count} --plies {plies} --margin {margin} \
                  --nodes {nodes} --seed {seed} --rules {rules}"

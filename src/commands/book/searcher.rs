@@ -1,6 +1,6 @@
 //! The options of the commands that search for a book.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -28,24 +28,37 @@ pub struct SearcherArgs {
     net: Option<PathBuf>,
 }
 
+/// What the options come to.
+pub struct Setup {
+    /// One for each thread.
+    pub searchers: Vec<BookSearcher>,
+    pub network: Arc<Network>,
+    /// Tells the network from others.
+    pub checksum: u32,
+}
+
 impl SearcherArgs {
-    /// A searcher for each thread, which `stop` interrupts, and the checksum of their network.
-    pub fn searchers(&self, stop: &Stop) -> anyhow::Result<(Vec<BookSearcher>, u32)> {
+    /// Searchers that `stop` interrupts, with memory left for `partners` small engines beside each.
+    pub fn searchers(&self, partners: usize, stop: &Stop) -> anyhow::Result<Setup> {
         let (network, checksum) = match &self.net {
             None => (Network::builtin(), checksum(Network::BUILTIN_FILE)),
-            Some(path) => {
-                let file = input::bytes(path)?;
-                let network = Network::from_bytes(&file).context(path.display().to_string())?;
-                (Arc::new(network), checksum(&file))
-            }
+            Some(path) => open_network(path)?,
         };
         let engines = self.threads.map_or_else(cores, usize::from);
-        let demand = Demand { processes: 1, engines, threads: 1, solvers: true };
+        // A partner needs about as much as two threads do beside their tables.
+        let demand = Demand { processes: 1, engines, threads: 1 + 2 * partners, solvers: false };
         let hash_mib = demand.hash_mib(self.hash.map(usize::from), DEFAULT_HASH_MIB)?;
         let options = Options { hash_mib, book: None, network, ..Options::default() };
-        let searcher = |_| BookSearcher::new(options.clone(), stop);
-        Ok(((0..engines).map(searcher).collect(), checksum))
+        let searchers = (0..engines).map(|_| BookSearcher::new(options.clone(), stop)).collect();
+        Ok(Setup { searchers, network: options.network, checksum })
     }
+}
+
+/// The network in a file, and its checksum.
+pub fn open_network(path: &Path) -> anyhow::Result<(Arc<Network>, u32)> {
+    let file = input::bytes(path)?;
+    let network = Network::from_bytes(&file).context(path.display().to_string())?;
+    Ok((Arc::new(network), checksum(&file)))
 }
 
 /// The checksum that ends a network file.

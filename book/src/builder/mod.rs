@@ -1,23 +1,22 @@
 //! Growing a book on any number of threads, each with its own searcher.
 
+mod sparring;
+mod task;
+
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use kado_rules::{Placement, Position};
-
+use self::sparring::Sparring;
+use self::task::Task;
 use crate::book::Book;
 use crate::draft::{Draft, Entry, SearchRecord};
 use crate::graph::Graph;
 use crate::key::{Key, Line};
-use crate::plan::{BuildOptions, plan};
-use crate::record::{Margin, Provenance};
-use crate::searcher::{SearchResult, Searcher, SearcherFault};
+use crate::options::BuildOptions;
+use crate::plan::plan;
+use crate::record::Provenance;
+use crate::searcher::{Searcher, SearcherFault};
 
-/// How many moves a position's first search values. With two, the best can be explored, which is
-/// all that most positions see, and another is still known.
-const FIRST_MOVES: usize = 2;
-/// How many a search values once others are explored, when more are likely to follow.
-const FURTHER_MOVES: usize = 3;
 /// A plan passes over the whole book while every worker waits. Each worker gets this many nodes to
 /// search for each position of the book, which takes dozens of times as long as that pass.
 const PLANNED_NODES_PER_POSITION: u64 = 250;
@@ -33,11 +32,14 @@ pub struct Progress {
     pub added: usize,
     /// The searches of positions that were there already.
     pub revisited: usize,
-    /// The value of the empty board when the work was last planned.
+    /// The sparring games played.
+    pub games: u64,
+    /// The value of the empty board when values were last backed up.
     pub margin: Option<f32>,
 }
 
-/// A book being grown. Threads share it, and each calls [`Builder::work`].
+/// A book being grown. Threads share it, and each calls [`Builder::spar`] and then
+/// [`Builder::work`].
 #[derive(Debug)]
 pub struct Builder {
     options: BuildOptions,
@@ -52,17 +54,9 @@ struct State {
     planned: VecDeque<Line>,
     /// The positions being searched.
     busy: HashSet<Key>,
+    sparring: Sparring,
     progress: Progress,
     stopped: bool,
-}
-
-/// One search.
-struct Task {
-    line: Line,
-    position: Position,
-    /// The filed moves that lead to positions of the book.
-    explored: Vec<Placement>,
-    provenance: Provenance,
 }
 
 impl Builder {
@@ -75,7 +69,10 @@ impl Builder {
             })
             .max()
             .unwrap_or(0);
+        let games = options.sparring_games;
+        let book = if games > 0 { Book::from_draft(&draft) } else { Book::empty(draft.rules) };
         let state = State {
+            sparring: Sparring::new(games, book),
             progress: Progress { positions: draft.entries.len(), ..Progress::default() },
             draft,
             planned: VecDeque::new(),
@@ -128,9 +125,9 @@ impl Builder {
             if let Some(line) = state.planned.pop_front() {
                 state.busy.insert(line.key());
                 self.changed.notify_all();
-                return Some(self.task(&state.draft, line));
+                return Some(self.task(&state.draft, line, self.options.effort));
             }
-            if state.busy.is_empty() {
+            if state.busy.is_empty() && state.sparring.playing == 0 {
                 break;
             }
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -145,7 +142,7 @@ impl Builder {
         state.progress.margin = graph.nodes.first().map(|root| root.record.margin().squares());
     }
 
-    fn task(&self, draft: &Draft, line: Line) -> Task {
+    fn task(&self, draft: &Draft, line: Line, effort: u32) -> Task {
         let explored = draft.explored(&line);
         // A later search by the same searcher never has less effort, so merging prefers it.
         let earlier = draft.entries.get(&line.key()).map(|entry| entry.search.provenance);
@@ -153,7 +150,7 @@ impl Builder {
         let provenance = Provenance {
             solved: false,
             generation: self.generation,
-            effort: self.options.effort.max(earlier.map_or(0, |search| search.effort)),
+            effort: effort.max(earlier.map_or(0, |search| search.effort)),
             searcher: self.options.searcher,
             explored: explored.len() as u16,
         };
@@ -171,6 +168,10 @@ impl Builder {
             state.draft.entries.insert(line.key(), Entry { line, search, unmerged });
             state.progress.added += 1;
             state.progress.positions += 1;
+            if state.progress.positions == 1 {
+                // Games wait for the empty board.
+                self.changed.notify_all();
+            }
         }
     }
 }
@@ -187,34 +188,5 @@ struct StopOnDrop<'a>(&'a Builder);
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.stop();
-    }
-}
-
-impl Task {
-    /// The best moves that are not explored, or `None` if the search was interrupted.
-    fn run(&self, searcher: &mut impl Searcher) -> Result<Option<SearchRecord>, SearcherFault> {
-        let signature = self.line.signature();
-        let (open, excluded): (Vec<_>, Vec<_>) =
-            self.position.placements().iter().partition(|&placement| {
-                signature.file(placement) == placement && !self.explored.contains(&placement)
-            });
-        if open.is_empty() {
-            return Ok(Some(SearchRecord::new(self.provenance, std::iter::empty())));
-        }
-        let top = if self.explored.is_empty() { FIRST_MOVES } else { FURTHER_MOVES };
-        let effort = self.provenance.effort.into();
-        let (solved, moves) = match searcher.search(&self.position, &excluded, top, effort) {
-            None => return Ok(None),
-            Some(SearchResult::Estimated(moves)) => (false, moves),
-            Some(SearchResult::Solved(best, margin)) => {
-                (true, vec![(signature.file(best), margin as f32)])
-            }
-        };
-        let usable = |placement| open.contains(placement) || solved && excluded.contains(placement);
-        if moves.is_empty() || !moves.iter().all(|(placement, _)| usable(placement)) {
-            return Err(SearcherFault(self.line.placements().to_vec()));
-        }
-        let moves = moves.iter().map(|&(placement, margin)| (placement, Margin::new(margin)));
-        Ok(Some(SearchRecord::new(Provenance { solved, ..self.provenance }, moves)))
     }
 }
