@@ -105,7 +105,8 @@ fn no_command_overwrites_a_record() {
 fn analyze_ranks_moves_and_proves_an_ending() {
     let ending = kado("analyze - --ply 24 --top 4 --nodes 3000000 --json", GAME).json();
     let moves = ending["moves"].as_array().unwrap();
-    assert_eq!(moves.len(), 4);
+    assert_eq!((moves.len(), &ending["complete"]), (4, &json!(true)));
+    assert!(kado("analyze - --ply 12 --top 50 --nodes 5", GAME).text().contains("incomplete"));
     assert!(moves.iter().all(|mv| mv["proven"] == true && mv["line"][0] == mv["move"]));
     assert!(moves.is_sorted_by_key(|mv| -mv["margin"].as_i64().unwrap()));
     assert!(moves[0]["margin"].as_i64() >= Some(77 - 51));
@@ -151,6 +152,16 @@ fn review_judges_each_move_and_keeps_names_as_text() {
     assert_eq!(annotated.text(), kado("show -", &record).text());
     let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
     assert!(page.contains("<h1>&lt;script&gt;] against second") && !page.contains("<script>]"));
+}
+
+#[test]
+fn review_gives_the_recorded_result_and_keeps_the_rules() {
+    let resigned = "(;GM[Blokus Duo]PW[Bob]RE[W+R];B[f9,e10,f10,g10,f11];W[j5,i6,j6,k6,j7])";
+    let review = kado("review - --nodes 100", resigned);
+    assert!(review.text().contains("a win for second (Bob) by resignation"), "{}", review.out);
+
+    let annotated = kado("review - --nodes 100 --sgf -", GAME);
+    assert_eq!(kado("show - --json", annotated.text()).json()["rules"], "gpcc");
 }
 
 #[test]

@@ -5,27 +5,38 @@ use kado_rules::Side;
 use kado_rules::record::{Mark, Record};
 use kado_view::page::{cell_numbers, document};
 use maud::{Markup, html};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::report::{loss, margin, summary};
 use crate::commands::study::terminal::{codes, tenths};
 
 pub fn page(record: &Record, review: &Review) -> String {
     let [first, second] = Side::BOTH.map(|side| name(record, side));
-    let point = |&(margin, proven)| json!({ "margin": tenths(margin), "proven": proven });
-    let course = json!(review.margins.iter().map(point).collect::<Vec<_>>());
+    let course: Vec<_> = (0..review.margins.len()).map(|ply| point(review, ply)).collect();
     let body = html! {
         main.kado-page {
             h1 { (first) " against " (second) }
             p { @for sentence in summary(record, review) { (sentence) br; } }
             @if let Some(remarks) = record.comments.get(&0) { p.kado-remarks { (remarks) } }
-            kado-review course=(course) {
+            kado-review course=(json!(course)) {
                 div { (replay(record, review)) }
                 div { (graph()) (table(record, review)) }
             }
         }
     };
     document(&format!("{first} against {second}: a review by Kado"), "", "", &body)
+}
+
+/// The graph's point after `ply` moves.
+fn point(review: &Review, ply: usize) -> Value {
+    let (margin, proven) = review.margins[ply];
+    let mark = ply.checked_sub(1).and_then(|index| review.moves[index].mark());
+    json!({
+        "margin": tenths(margin),
+        "proven": proven,
+        "mark": mark.map(Mark::symbol),
+        "turning": review.turning_point == Some(ply),
+    })
 }
 
 fn name(record: &Record, side: Side) -> String {
@@ -52,7 +63,7 @@ fn graph() -> Markup {
         svg.kado-graph role="img" aria-label="A graph of the expected margin after each move" {}
         p.kado-remarks {
             "Above the line the first side is ahead. A filled point is proven. "
-            "Margins are the first side's, in squares."
+            "Margins are the first side's, in squares. An outline on the board is the better move."
         }
     }
 }
@@ -72,6 +83,7 @@ fn table(record: &Record, review: &Review) -> Markup {
 
 fn row(record: &Record, review: &Review, reviewed: &ReviewedMove) -> Markup {
     let &ReviewedMove { ply, side, mv, .. } = reviewed;
+    let better = Some(reviewed.best_move()).filter(|&best| best != mv);
     let notes = [
         (review.turning_point == Some(ply)).then_some("turning point"),
         (review.certain_from == Some(ply)).then_some("certain from here"),
@@ -79,7 +91,7 @@ fn row(record: &Record, review: &Review, reviewed: &ReviewedMove) -> Markup {
         record.comments.get(&ply).map(String::as_str),
     ];
     html! {
-        tr data-ply=(ply) tabindex="0" {
+        tr data-ply=(ply) data-better=[better] tabindex="0" {
             td { (ply) }
             td class={ "kado-side" (side as usize) } {
                 code { (mv) } " " b { (reviewed.mark().map_or("", Mark::symbol)) }

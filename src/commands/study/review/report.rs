@@ -23,13 +23,20 @@ pub fn margin(reviewed: &ReviewedMove) -> String {
     signed(reviewed.played.for_first(reviewed.side), reviewed.played.proven)
 }
 
+fn result(record: &Record, winner: Option<Side>) -> String {
+    winner.map_or("a draw".into(), |side| format!("a win for {}", player(record, side)))
+}
+
 /// The result, the turning point and the ply of certainty, a sentence each.
 pub fn summary(record: &Record, review: &Review) -> [String; 3] {
     let position = record.game.position();
     let [first, second] = Side::BOTH.map(|side| position.score(side));
-    let outcome =
-        review.winner.map_or("a draw".into(), |side| format!("a win for {}", player(record, side)));
-    let state = if position.is_finished() { &outcome } else { "unfinished" };
+    let outcome = result(record, review.winner);
+    let state = match record.outcome() {
+        Some(recorded) => result(record, recorded.winner) + recorded.manner(),
+        None if position.is_finished() => outcome.clone(),
+        None => "unfinished".into(),
+    };
     let turning_point = review.turning_point.map_or("none was found".into(), |ply| {
         let reviewed = &review.moves[ply - 1];
         let (who, mv, best) = (player(record, reviewed.side), reviewed.mv, reviewed.best_move());
@@ -78,6 +85,7 @@ pub fn json(record: &Record, review: &Review) -> Value {
         "rules": position.rules().name(),
         "score": Side::BOTH.map(|side| position.score(side)),
         "moves": review.moves.iter().map(describe).collect::<Vec<_>>(),
+        "recorded_result": record.outcome().map(|outcome| outcome.to_string()),
         "turning_point": review.turning_point,
         "certain_from": review.certain_from,
     })
@@ -86,6 +94,8 @@ pub fn json(record: &Record, review: &Review) -> Value {
 /// The record with a comment on each move, and the better line beside each marked one.
 pub fn annotated(record: &Record, review: &Review) -> Record {
     let mut annotated = record.clone();
+    // The margins hold under these rules, and a `.blksgf` that names none is read as `official`.
+    annotated.names_rules = true;
     annotated.add_comment(0, &summary(record, review).join("\n"));
     for reviewed in review.moves.iter().filter(|reviewed| !reviewed.is_forced) {
         let proven = if reviewed.played.proven { ", proven" } else { "" };
