@@ -13,14 +13,13 @@ import { MARKS, add } from "./board.js";
 /** The picture's size, and the box of the plot within it. */
 const [WIDTH, HEIGHT] = [360, 190];
 const PLOT = { left: 30, right: 350, top: 22, bottom: 166 };
-const MIDDLE = (PLOT.top + PLOT.bottom) / 2;
 const MISTAKE_RADIUS = 7.5;
 
-/** The course of a game, drawn into an `<svg>`: above the middle, the first side is ahead. */
+/** The course of a game, drawn into an `<svg>`: above zero, the first side is ahead. */
 export class Graph {
   #plies = 1;
-  /** The margin at the top of the plot. */
-  #top = 5;
+  /** The margins at the foot and the top of the plot, and between two of its lines. */
+  #scale = { low: -5, high: 5, step: 5 };
 
   /**
    * @param {Element} svg
@@ -47,15 +46,19 @@ export class Graph {
     const { svg } = this;
     const known = values.flatMap((value, ply) => (value ? [{ ...value, ply }] : []));
     this.#plies = Math.max(1, plies, values.length - 1);
-    this.#top = 10 * Math.ceil(Math.max(10, ...known.map(({ margin }) => Math.abs(margin))) / 10);
+    const margins = [-1, 1, ...known.map(({ margin }) => margin)];
+    const [least, most] = [Math.min(...margins), Math.max(...margins)];
+    const step = 5 * Math.ceil((most - least) / 30);
+    this.#scale = { low: step * Math.floor(least / step), high: step * Math.ceil(most / step), step };
     svg.replaceChildren();
     this.#drawAxes();
     const points = known.map(({ ply, margin }) => `${this.#x(ply)},${this.#y(margin)}`).join(" ");
     if (known.length > 0) {
-      const area = `${this.#x(known[0].ply)},${MIDDLE} ${points} ${this.#x(known[known.length - 1].ply)},${MIDDLE}`;
-      for (const side of [0, 1]) {
-        // A nested <svg> clips the area to its own half.
-        const box = { y: MIDDLE * side, width: WIDTH, height: MIDDLE, viewBox: `0 ${MIDDLE * side} ${WIDTH} ${MIDDLE}` };
+      const zero = this.#y(0);
+      const area = `${this.#x(known[0].ply)},${zero} ${points} ${this.#x(known[known.length - 1].ply)},${zero}`;
+      for (const [side, y, height] of [[0, 0, zero], [1, zero, HEIGHT - zero]]) {
+        // A nested <svg> clips the area to its side of zero.
+        const box = { y, width: WIDTH, height, viewBox: `0 ${y} ${WIDTH} ${height}` };
         add(add(svg, "svg", box), "polygon", { class: `kado-area kado-side${side}`, points: area });
       }
     }
@@ -79,12 +82,14 @@ export class Graph {
 
   /** @param {number} margin */
   #y(margin) {
-    return MIDDLE - ((MIDDLE - PLOT.top) * margin) / this.#top;
+    const { low, high } = this.#scale;
+    return PLOT.top + ((PLOT.bottom - PLOT.top) * (high - margin)) / (high - low);
   }
 
   #drawAxes() {
     const { svg } = this;
-    for (const margin of [1, 0.5, 0, -0.5, -1].map((share) => share * this.#top)) {
+    const { low, high, step } = this.#scale;
+    for (let margin = low; margin <= high; margin += step) {
       add(svg, "path", { class: "kado-axis", d: `M${PLOT.left} ${this.#y(margin)}H${PLOT.right}` });
       add(svg, "text", { x: PLOT.left - 4, y: this.#y(margin) + 4 }).textContent = String(Math.abs(margin));
     }
