@@ -87,3 +87,57 @@ fn a_closed_connection_frees_its_engine() {
     asked.set_read_timeout(Some(Duration::from_secs(6))).unwrap();
     assert_eq!(answer(asked).0, 200);
 }
+
+#[test]
+fn opens_a_game_of_a_file_and_lists_them_all() {
+    let server = Server::start(&[]);
+    let file = "65u0 a9z0\n65u0 a9u0\n";
+    let send = |path| {
+        let length = format!("Content-Length: {}\r\n", file.len());
+        answer(server.send(&format!("POST /api/{path}"), &length, file))
+    };
+    let opened: Value = send("open/2").1.parse().unwrap();
+    assert_eq!((&opened["count"], &opened["game"]["moves"]), (&json!(2), &json!(["65u0", "a9u0"])));
+    let list: Value = send("games").1.parse().unwrap();
+    assert!(list["games"][0]["fault"].as_str().unwrap().contains("a9z0"));
+    assert_eq!(list["games"][1]["summary"]["plies"], 2);
+    assert_eq!(
+        ["open/1", "open/3", "open/x", "none"].map(|path| send(path).0),
+        [400, 400, 400, 404]
+    );
+}
+
+#[test]
+fn the_page_holds_the_record_of_the_command_line() {
+    let server = Server::start(&["--moves", "65u0", "--rules", "icfpt"]);
+    let (_, page) = answer(server.send("GET /", "", ""));
+    assert!(page.contains("RU[icfpt]") && page.contains(";B[f9,e10,f10,g10,f11]"), "{page}");
+}
+
+#[test]
+fn a_connection_that_stalls_is_closed() {
+    let server = Server::start(&[]);
+    let mut idle = TcpStream::connect(&server.address).unwrap();
+    idle.write_all(b"GET / HT").unwrap();
+    assert_eq!(answer(server.send("GET /", "", "")).0, 200);
+    idle.set_read_timeout(Some(Duration::from_mins(1))).unwrap();
+    idle.read_to_end(&mut Vec::new()).unwrap();
+}
+
+/// The server asks for a body, with `100 Continue`, only when it is ready to read it.
+#[test]
+fn only_a_few_large_uploads_are_read_at_once_and_play_goes_on() {
+    let server = Server::start(&[]);
+    let headers = "Content-Length: 4000000\r\nExpect: 100-continue\r\n";
+    let is_asked = |mut stream: &TcpStream| stream.read(&mut [0; 64]).is_ok_and(|read| read > 0);
+    let upload = || server.send("POST /api/open/1", headers, "");
+    let mut stalled: Vec<TcpStream> = (0..4).map(|_| upload()).collect();
+    assert!(stalled.iter().all(is_asked));
+    let waiting = upload();
+    assert_eq!(answer(server.post("move", &json!({ "record": "65u0", "level": 1 }))).0, 200);
+    waiting.set_nonblocking(true).unwrap();
+    assert!(!is_asked(&waiting));
+    stalled.pop();
+    waiting.set_nonblocking(false).unwrap();
+    assert!(is_asked(&waiting));
+}

@@ -1,4 +1,8 @@
-// Finding and making elements. Text only ever goes in as text.
+// Finding and making elements, and asking in dialogs. Text only ever goes in as text.
+
+import { add, drawSquares } from "./board.js";
+
+/** @import {Offset} from "./board.js" */
 
 /**
  * The element that `selector` finds, which must be a `type`.
@@ -16,9 +20,36 @@ export const element = (id) => find(`#${id}`, HTMLElement);
 /** @type {(id: string) => HTMLButtonElement} */
 export const button = (id) => find(`#${id}`, HTMLButtonElement);
 
-/** @type {(parent: Element, name: string, className?: string, text?: string) => HTMLElement} */
+/** @type {<K extends keyof HTMLElementTagNameMap>(parent: Element, name: K, className?: string, text?: string) => HTMLElementTagNameMap[K]} */
 export function append(parent, name, className = "", text = "") {
   return parent.appendChild(Object.assign(document.createElement(name), { className, textContent: text }));
+}
+
+/**
+ * Adds a picture of a piece. A square is 1em, so that a style sheet sizes it through the font.
+ * @type {(parent: Element, shape: Offset[], side: number) => void}
+ */
+export function appendPiece(parent, shape, side) {
+  const [[left, width], [top, height]] = [0, 1].map((axis) => {
+    const along = shape.map((square) => square[axis]);
+    return [Math.min(...along), Math.max(...along) - Math.min(...along) + 1];
+  });
+  const box = { viewBox: `${left} ${top} ${width} ${height}`, width: `${width}em`, height: `${height}em` };
+  drawSquares(add(parent, "svg", box), shape, side);
+}
+
+/**
+ * Gives a function that calls `build` unless its arguments are those of the last call. Building a
+ * list again without need would drop the focus in it.
+ * @type {(build: () => void) => (...sources: unknown[]) => void}
+ */
+export function whenChanged(build) {
+  /** @type {unknown[]} */
+  let last = [];
+  return (...sources) => {
+    if (sources.some((source, i) => source !== last[i])) build();
+    last = sources;
+  };
 }
 
 /**
@@ -28,8 +59,15 @@ export function append(parent, name, className = "", text = "") {
 export async function ask(id) {
   const dialog = find(`#${id}`, HTMLDialogElement);
   dialog.returnValue = "";
-  dialog.showModal();
+  if (!dialog.open) dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   const fields = [...new FormData(find("form", HTMLFormElement, dialog))];
   return { ...Object.fromEntries(fields.map(([name, value]) => [name, String(value)])), answer: dialog.returnValue };
+}
+
+/** @type {(title: string, error: unknown) => Promise<unknown>} */
+export function complain(title, error) {
+  element("complaint-title").textContent = title;
+  element("complaint").textContent = error instanceof Error ? error.message : String(error);
+  return ask("complaint-dialog");
 }

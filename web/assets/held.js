@@ -2,6 +2,7 @@
 
 import { cellsOf, offsets, place } from "./board.js";
 
+/** @import {Frame} from "./api.js" */
 /** @import {Offset} from "./board.js" */
 /** @typedef {{code: string, anchor: Offset, shape: Offset[], squares: Offset[]}} Fit A legal placement. */
 
@@ -22,18 +23,21 @@ const centre = (squares) =>
   [0, 1].map((axis) => squares.reduce((sum, square) => sum + square[axis], 0) / squares.length);
 
 export class Held {
-  /**
-   * @param {string} piece
-   * @param {string} legal the codes of all the side's legal placements
-   */
-  constructor(piece, legal) {
+  /** Whether it was laid by a hint, Fit or the keys, so that a passing mouse does not take it along. */
+  isPinned = false;
+  /** Where it last lay still. @type {{shape: Offset[], anchor: Offset} | undefined} */
+  rest;
+
+  /** @param {string} piece @param {Frame} frame */
+  constructor(piece, frame) {
     this.piece = piece;
+    this.frame = frame;
     /** @type {Offset[]} */
     this.shape = offsets(piece, 0);
     /** @type {Offset} */
     this.anchor = [7, 7];
     /** @type {Fit[]} */
-    this.fits = legal
+    this.fits = frame.legal
       .split(" ")
       .filter((code) => code[2] === piece)
       .map((code) => {
@@ -53,13 +57,27 @@ export class Held {
     return this.fits.find((fit) => key(fit.squares) === here);
   }
 
+  /**
+   * The rule that the piece breaks where it lies, if any, with the squares that break it.
+   * @returns {{rule: "taken" | "edge" | "corner" | "start", squares: Offset[]} | undefined}
+   */
+  get misfit() {
+    if (this.fit) return undefined;
+    const { squares, reach, toMove } = this.frame;
+    const barred = this.squares.filter(([x, y]) => !reach.includes(16 * y + x));
+    const taken = barred.filter(([x, y]) => squares.flat().includes(16 * y + x));
+    if (taken.length > 0) return { rule: "taken", squares: taken };
+    if (barred.length > 0) return { rule: "edge", squares: barred };
+    return { rule: squares[toMove ?? 0].length > 0 ? "corner" : "start", squares: [] };
+  }
+
   /** The legal placements of the piece as it is turned now. */
   get fitsAsTurned() {
     const look = outline(this.shape);
     return this.fits.filter((fit) => outline(fit.shape) === look);
   }
 
-  /** @param {Fit | undefined} fit */
+  /** @param {{shape: Offset[], anchor: Offset} | undefined} fit */
   lieOn(fit) {
     if (fit) [this.shape, this.anchor] = [fit.shape, fit.anchor];
   }

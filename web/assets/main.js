@@ -1,75 +1,50 @@
-// Joins the session to the page, and starts, opens and saves games.
+// Joins the shelf, the session and the thinker to the page.
 
-import * as api from "./api.js";
-import { ask, button, element, find } from "./dom.js";
-import { listen } from "./input.js";
-import { PERSON, Session } from "./session.js";
+import { link } from "./api.js";
+import { listenToControls } from "./controls.js";
+import { ask, button, complain, element } from "./dom.js";
+import { Evaluation } from "./evaluation.js";
+import { listenToFiles } from "./files.js";
+import { Games } from "./games.js";
+import { Moves } from "./moves.js";
+import { Pointers } from "./pointers.js";
+import { listenToSeats } from "./seats.js";
+import { Session } from "./session.js";
+import { Shelf } from "./shelf.js";
+import { remember, start } from "./start.js";
+import { Status } from "./status.js";
 import { Study } from "./study.js";
 import { Table } from "./table.js";
+import { Thinker } from "./thinker.js";
 
-/** A fair opponent for someone who knows the rules. */
-const USUAL_LEVEL = 4;
+link.ontrouble = (reason) => (element("error").textContent = reason);
+const shelf = new Shelf();
+shelf.onrefusal = () => complain("This browser will not keep your games", "You can play on. Save a game before you close or reload the page.");
 
-const level = Number(document.documentElement.dataset.level) || USUAL_LEVEL;
-const session = await Session.restore(level);
-const panels = [new Table(session), new Study(session)];
-session.onchange = () => {
-  for (const panel of panels) panel.draw();
-  element("rules").textContent = `Blokus Duo · ${session.game.rules} rules`;
-  element("error").textContent = session.error;
-  element("error").hidden = !session.error;
+const session = new Session(shelf, await start(shelf));
+const thinker = new Thinker(session);
+const panels = [Table, Status, Study, Evaluation, Moves].map((Panel) => new Panel(session, thinker));
+session.onchange = () => panels.forEach((panel) => panel.draw());
+session.onrefusal = (error) => complain("Kado cannot do that", error);
+session.onmove = () => {
+  remember(session.kept.id);
+  thinker.resume();
 };
 
-async function newGame() {
-  find("[name=level]", HTMLSelectElement).value = String(Math.max(...session.seats) || level);
-  const form = await ask("new-dialog");
-  if (!form.answer) return;
-  const game = await api.edit({ record: `#game\n#rules ${form.rules}\n#start ${form.start}` });
-  const seats = ["0", "1"].map((side) => ([side, "both"].includes(form.side) ? PERSON : Number(form.level)));
-  session.begin(game, seats);
-}
+const games = new Games(session, shelf);
+shelf.onchange = () => session.sync().then(() => games.sync());
+// A tab that was frozen has missed the other tabs' messages.
+document.addEventListener("visibilitychange", shelf.onchange);
 
-/** @param {File | undefined} file */
-async function openFile(file) {
-  if (!file) return;
-  try {
-    let opened = await api.open(file, 1);
-    if (opened.count > 1) {
-      element("count").textContent = find("[name=game]", HTMLInputElement).max = String(opened.count);
-      const form = await ask("pick-dialog");
-      if (!form.answer) return;
-      opened = await api.open(file, Number(form.game));
-    }
-    session.begin(opened.game, [PERSON, PERSON]);
-  } catch (error) {
-    session.fail(`Cannot open ${file.name}: ${error instanceof Error ? error.message : error}`);
-  }
-}
-
-async function save() {
-  button("save-codes").disabled = session.game.codes === null;
-  const { answer } = await ask("save-dialog");
-  if (!answer) return;
-  const { seats, names } = session;
-  const players = names.map((name, side) => (seats[side] === PERSON ? name : `Kado level ${seats[side]}`));
-  // With the server gone the game can still be saved, only without the names.
-  const game = await api.edit({ record: session.game.record, players }).catch(() => session.game);
-  const href = URL.createObjectURL(new Blob([(answer === "txt" && game.codes) || game.record]));
-  Object.assign(document.createElement("a"), { href, download: `kado-game.${answer}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-const picker = find("#file", HTMLInputElement);
-picker.addEventListener("change", () => openFile(picker.files?.[0]).finally(() => (picker.value = "")));
-document.addEventListener("dragover", (event) => event.preventDefault());
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  openFile(event.dataTransfer?.files[0]);
-});
-button("new").addEventListener("click", () => newGame().catch((error) => session.fail(error)));
-button("open").addEventListener("click", () => picker.click());
-button("save").addEventListener("click", save);
+new Pointers(session, thinker, listenToControls(session, thinker));
+listenToSeats(session);
+listenToFiles(session);
 button("help").addEventListener("click", () => ask("help-dialog"));
-element("error").addEventListener("click", () => session.resume());
-listen(session);
-session.resume();
+// Without this a browser that is short of space may clear the shelf. Some ask the person, so it
+// waits until they show an interest in their games.
+button("games").addEventListener("click", () => navigator.storage?.persist(), { once: true });
+
+document.body.classList.remove("loading");
+session.onmove();
+session.onchange();
+session.sync();

@@ -1,102 +1,187 @@
-// The game being played or studied, and the searches that it needs. It touches no element.
+// The game on the board, and the place in its tree. It touches no element.
+//
+// A change is shown only once it is on the shelf, so a request that fails changes nothing.
 
 import * as api from "./api.js";
 import { PASS, PIECES } from "./board.js";
 import { Held } from "./held.js";
+import { add, latest, load } from "./kept.js";
+import { PERSON, namesOf, namesToRecord } from "./words.js";
 
-/** @import {Game, Line} from "./api.js" */
-/** @import {Value} from "./graph.js" */
-
-/** A seat holds Kado's level, or this. */
-export const PERSON = 0;
-const STORAGE_KEY = "kado.session.1";
-/** Milliseconds of search for a hint, a point of the graph, and the best moves as they deepen. */
-const TIMES = { hint: 120, graph: 200, best: [200, 2000] };
-/** A reply any quicker is hard to tell from one's own move. */
-const REPLY_PAUSE_MS = 350;
+/** @import {View} from "./api.js" */
+/** @import {Shown} from "./kept.js" */
+/** @import {Kept, Shelf} from "./shelf.js" */
 
 export class Session {
-  /** How many moves the board shows. */
-  ply = 0;
-  seats = [PERSON, PERSON];
-  show = { best: false, control: false };
-  /** @type {(Value | undefined)[]} */
-  values = [];
   /** @type {Held | undefined} */
   held;
-  /** The best moves, by ply. @type {{lines: Line[], millis: number}[]} */
-  best = [];
-  error = "";
+  /** Whether the position came from another tab, which then has the first go at Kado's reply. */
+  isFollowing = false;
+  /** There is something new to draw. */
   onchange = () => {};
-  /** Whether the game is being replaced, during which it takes no further change. */
-  #editing = false;
-  #search = new AbortController();
+  /** The position, the seats or the switches have changed, or are about to. */
+  onmove = () => {};
+  /** @type {(error: unknown) => void} */
+  onrefusal = () => {};
 
-  /** @param {Game} game */
-  constructor(game) {
-    this.game = game;
+  #shelf;
+  /** @type {AbortController | undefined} */
+  #pending;
+
+  /** @param {Shelf} shelf @param {Shown} shown */
+  constructor(shelf, { kept, view }) {
+    this.#shelf = shelf;
+    this.kept = kept;
+    this.view = view;
   }
 
-  /**
-   * The session that the browser has kept, or else a new game against Kado.
-   * @param {number} level
-   */
-  static async restore(level) {
-    const session = new Session(await api.edit({ record: "#game" }));
-    session.seats = [PERSON, level];
-    try {
-      const { record, ply, seats, show, values } = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "");
-      const game = await api.edit({ record });
-      return Object.assign(session, { game, ply: Math.min(ply, game.moves.length), seats, show, values });
-    } catch {
-      return session;
-    }
+  /** How many moves the board shows. */
+  get ply() {
+    return Math.min(this.kept.ply, this.view.moves.length);
   }
 
   get frame() {
-    return this.game.frames[this.ply];
+    return this.view.frames[this.ply];
   }
 
   get atEnd() {
-    return this.ply === this.game.moves.length;
+    return this.ply === this.view.moves.length;
   }
 
-  /** Whether a person may place a piece on the board as shown. */
+  /** The number of moves before the line leaves the game, or -1 if it is the game. */
+  get forkPly() {
+    return this.view.forks.findIndex(([main], ply) => main.move !== this.view.moves[ply]);
+  }
+
+  /** How the game ended, if the board shows its last position. */
+  get ending() {
+    return this.atEnd && this.forkPly < 0 ? this.view.summary.ending : null;
+  }
+
+  get isBusy() {
+    return this.#pending !== undefined;
+  }
+
+  /** Kado plays only at the end of a line. Anywhere else a person may try a move for either side. */
+  get isKadoDue() {
+    const { toMove } = this.frame;
+    return toMove !== null && this.atEnd && !this.ending && this.kept.seats[toMove] !== PERSON;
+  }
+
   get canPlace() {
-    const { toMove, legal } = this.frame;
-    return toMove !== null && this.seats[toMove] === PERSON && legal !== "";
+    return this.frame.toMove !== null && this.frame.legal !== "" && !this.isKadoDue;
   }
 
   /** The ply before the last placement that a person made, or -1. */
   get undoPly() {
-    return this.game.moves
-      .slice(0, this.ply)
-      .findLastIndex((code, ply) => code !== PASS && this.seats[this.game.frames[ply].toMove ?? 0] === PERSON);
+    const { moves, frames } = this.view;
+    return moves.slice(0, this.ply).findLastIndex((code, ply) => code !== PASS && this.kept.seats[frames[ply].toMove ?? 0] === PERSON);
   }
 
   get names() {
-    const versusKado = this.seats.some((seat) => seat !== PERSON);
-    const person = versusKado ? ["You", "You"] : ["Violet", "Orange"];
-    return this.seats.map((seat, side) => (seat === PERSON ? (this.game.players[side] ?? person[side]) : "Kado"));
+    return namesOf(this.view.summary, this.kept.seats);
   }
 
-  /** @param {Game} game @param {number[]} seats */
-  begin(game, seats) {
-    Object.assign(this, { game, seats, values: [], best: [] });
-    this.goTo(game.moves.length);
+  /** Starts or opens a game. @param {Partial<Kept> & {record: string}} game */
+  begin(game) {
+    const before = this.kept.id;
+    return this.#replace(async (signal) => {
+      const shown = await add(this.#shelf, game, signal);
+      // A game that was started and never played holds nothing.
+      await this.#shelf.change(before, (now) => (now?.summary.plies === 0 && now.file === undefined ? null : undefined));
+      return shown;
+    });
   }
 
-  /** @param {number} ply */
-  goTo(ply) {
-    this.ply = Math.max(0, Math.min(ply, this.game.moves.length));
+  /** Shows a game of the shelf. @param {string} id @param {Partial<Kept>} [place] where in its tree */
+  open(id, place = {}, isFollowing = false) {
+    return this.#replace(async (signal) => {
+      const kept = await this.#shelf.get(id);
+      return kept ? load({ ...kept, ...place }, signal) : latest(this.#shelf, signal);
+    }, isFollowing);
+  }
+
+  /** Catches up with what another tab has done to the game. */
+  async sync() {
+    const { id, record } = this.kept;
+    const now = await this.#shelf.get(id);
+    if (this.isBusy || this.kept.id !== id || this.kept.record !== record) return;
+    const { seats, show, review, line, ply, undone } = this.kept;
+    if (now?.record !== record) {
+      // A tab that is looking back stays where it is.
+      await this.open(id, this.atEnd ? {} : { line, ply, undone: [] }, true);
+    } else if (JSON.stringify([now.seats, now.show, now.review]) !== JSON.stringify([seats, show, review])) {
+      this.kept = { ...now, line, ply, undone };
+      this.isFollowing = true;
+      this.#moved();
+    }
+  }
+
+  /** @param {(now: Kept) => Partial<Pick<Kept, "seats" | "show" | "review">>} change */
+  async update(change) {
+    const { id } = this.kept;
+    const kept = await this.#shelf.change(id, (now) => now && { ...now, ...change(now) });
+    if (!kept || this.kept.id !== id) return;
+    this.kept = { ...this.kept, seats: kept.seats, show: kept.show, review: kept.review };
+    this.isFollowing = false;
+    this.#moved();
+  }
+
+  /** @param {number} ply @param {number[]} undone */
+  goTo(ply, undone = []) {
+    this.kept = { ...this.kept, ply: Math.max(0, Math.min(ply, this.view.moves.length)), undone };
     this.held = undefined;
-    this.resume();
+    this.#keepPlace();
+    this.#moved();
+  }
+
+  undo() {
+    if (this.undoPly >= 0) this.goTo(this.undoPly, [...this.kept.undone, this.ply]);
+  }
+
+  redo() {
+    const { undone } = this.kept;
+    if (undone.length > 0) this.goTo(undone[undone.length - 1], undone.slice(0, -1));
+  }
+
+  /** Shows the tree's other move after `ply` moves. @param {number} ply @param {string} code */
+  branch(ply, code) {
+    return this.open(this.kept.id, { line: [...this.view.moves.slice(0, ply), code], ply: ply + 1, undone: [] });
+  }
+
+  /** Leaves a variation: for the end of a game that goes on, or else for the move that was played. */
+  backToGame() {
+    const { ending, plies } = this.view.summary;
+    return this.open(this.kept.id, { line: [], ply: ending ? this.forkPly + 1 : plies, undone: [] });
+  }
+
+  /** Makes the variation the game, and the game a variation. */
+  promote() {
+    return this.#graft(this.view.moves, { promote: true, ply: this.ply });
+  }
+
+  /**
+   * Plays a move after `ply` moves. It starts a variation if the line goes on from there, unless
+   * that rest of an unfinished game was undone: then it is the rest that becomes the variation.
+   * @param {string} code
+   */
+  play(code, ply = this.ply) {
+    const { moves, summary } = this.view;
+    const isGame = this.forkPly < 0 && !summary.ending;
+    const promote = isGame && this.kept.undone[0] === moves.length;
+    const extendsGame = promote || (isGame && ply === moves.length);
+    return this.#graft([...moves.slice(0, ply), code], { promote, extendsGame, byKado: this.isKadoDue && ply === this.ply });
+  }
+
+  place() {
+    const fit = this.held?.fit;
+    if (fit && this.canPlace) this.play(fit.code);
   }
 
   /** Takes up a piece, and lays it where it fits. @param {string | undefined} piece */
   pick(piece) {
     const from = this.held?.anchor;
-    this.held = piece && this.canPlace ? new Held(piece, this.frame.legal) : undefined;
+    this.held = piece && this.canPlace ? new Held(piece, this.frame) : undefined;
     if (this.held) {
       this.held.moveTo(from ?? this.held.anchor);
       this.held.snap(Infinity, this.held.fitsAsTurned.length > 0 ? undefined : this.held.fits);
@@ -115,119 +200,76 @@ export class Session {
   /** Lays a move on the board without playing it. @param {string} code */
   suggest(code) {
     if (code === PASS) return;
-    this.held = new Held(code[2], this.frame.legal);
+    this.held = new Held(code[2], this.frame);
     this.held.lieOn(this.held.fits.find((fit) => fit.code === code));
+    this.held.isPinned = true;
     this.onchange();
-  }
-
-  place() {
-    const fit = this.held?.fit;
-    if (fit && this.canPlace) this.#edit(this.ply, fit.code);
-  }
-
-  undo() {
-    if (this.undoPly >= 0) this.#edit(this.undoPly);
-  }
-
-  hint() {
-    if (!this.canPlace || this.#editing) return;
-    const known = this.best[this.ply];
-    if (known) this.suggest(known.lines[0].move);
-    else this.#think(async (signal) => {
-      this.suggest((await this.#analyze(this.ply, 1, TIMES.hint, signal))[0].move);
-      await this.#catchUp(signal);
-    });
-  }
-
-  /** Shows and keeps the session after a change, and searches for whatever it now lacks. */
-  resume() {
-    this.error = "";
-    this.#changed();
-    if (!this.#editing) this.#think((signal) => this.#catchUp(signal));
-  }
-
-  /** @param {unknown} error */
-  fail(error) {
-    this.error = error instanceof Error ? error.message : String(error);
-    this.onchange();
-  }
-
-  #changed() {
-    const { game, ply, seats, show, values } = this;
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify({ record: game.record, ply, seats, show, values }));
-    } catch {
-      this.error = "This browser will not keep the game, so save it before you reload.";
-    }
-    this.onchange();
-  }
-
-  /** Cuts the game after `ply` moves, and plays on. @param {number} ply @param {string} [play] */
-  async #edit(ply, play) {
-    if (this.#editing) return;
-    this.#editing = true;
-    this.#search.abort();
-    const before = this.game;
-    const game = await api.edit({ record: before.record, ply, play }).catch((error) => this.fail(error));
-    this.#editing = false;
-    if (!game) return;
-    if (this.game === before) {
-      this.game = game;
-      this.values = this.values.slice(0, ply + 1);
-      this.best = this.best.slice(0, ply + 1);
-    }
-    this.goTo(this.game.moves.length);
   }
 
   /**
-   * The page runs one search at a time. Aborting its request makes the server stop it.
-   * @param {(signal: AbortSignal) => Promise<void>} work
+   * Adds `line` to the tree as the shelf has it, and tries again if another tab gets there first.
+   * @param {string[]} line
+   * @param {{promote: boolean, extendsGame?: boolean, byKado?: boolean, ply?: number}} how
    */
-  #think(work) {
-    this.#search.abort();
-    this.#search = new AbortController();
-    const { signal } = this.#search;
-    work(signal).catch((error) => signal.aborted || this.fail(error));
-  }
-
-  /** Kado's move if it is due, and otherwise the best moves and the graph. @param {AbortSignal} signal */
-  async #catchUp(signal) {
-    const { ply, game, frame } = this;
-    if (frame.toMove !== null && this.atEnd && this.seats[frame.toMove] !== PERSON) {
-      const [code] = await Promise.all([
-        api.move({ record: game.record, level: this.seats[frame.toMove] }, signal),
-        new Promise((resolve) => setTimeout(resolve, REPLY_PAUSE_MS)),
-      ]);
-      signal.throwIfAborted();
-      return this.#edit(ply, code);
-    }
-    for (const millis of TIMES.best) {
-      if (this.show.best && frame.toMove !== null && (this.best[ply]?.millis ?? 0) < millis) {
-        this.best[ply] = { lines: await this.#analyze(ply, 3, millis, signal), millis };
-        this.onchange();
+  #graft(line, { promote, extendsGame, byKado, ply }) {
+    const { id, record: seen } = this.kept;
+    return this.#replace(async (signal) => {
+      for (;;) {
+        const base = await this.#shelf.get(id);
+        if (!base) return latest(this.#shelf, signal);
+        const isCurrent = base.record === seen;
+        if (byKado && !isCurrent) return load(base, signal);
+        const players = extendsGame ? namesToRecord(base.summary.players, base.seats) : undefined;
+        const view = await api.line({ record: base.record, line, promote: promote && isCurrent, players }, signal);
+        const { record, summary, moves } = view;
+        const place = { line: moves, ply: ply ?? nextTurn(view, line.length, base.seats), undone: [] };
+        const kept = await this.#shelf.change(id, (now) =>
+          now?.record === base.record ? { ...now, ...place, record, summary, changed: Date.now() } : undefined,
+        );
+        if (kept) return { kept, view };
       }
-      await this.#fillGraph(signal);
-    }
+    });
   }
 
-  /** Works backward, since what was found later in a game speeds up the searches before it. @param {AbortSignal} signal */
-  async #fillGraph(signal) {
-    for (let ply = this.game.moves.length; ply >= 0; ply--) {
-      if (this.values[ply]) continue;
-      const { toMove, score } = this.game.frames[ply];
-      if (toMove === null) this.values[ply] = { margin: score[0] - score[1], proven: true };
-      else if (this.game.moves[ply] === PASS && this.game.frames[ply].legal === "") this.values[ply] = this.values[ply + 1];
-      else await this.#analyze(ply, 1, TIMES.graph, signal);
-      this.#changed();
+  /**
+   * Shows what `work` gives, unless it is refused or later work has taken its place.
+   * @param {(signal: AbortSignal) => Promise<Shown>} work
+   */
+  async #replace(work, isFollowing = false) {
+    this.#pending?.abort();
+    const { signal } = (this.#pending = new AbortController());
+    this.onmove();
+    const shown = await work(signal).catch((error) => void (signal.aborted || this.onrefusal(error)));
+    if (signal.aborted) return;
+    this.#pending = undefined;
+    if (shown) {
+      Object.assign(this, shown, { held: undefined, isFollowing });
+      this.#keepPlace();
+      this.sync();
     }
+    this.#moved();
   }
 
-  /** @param {number} ply @param {number} top @param {number} millis @param {AbortSignal} signal */
-  async #analyze(ply, top, millis, signal) {
-    const lines = await api.analyze({ record: this.game.record, ply, top, millis }, signal);
-    signal.throwIfAborted();
-    const { margin, proven } = lines[0];
-    this.values[ply] = { margin: this.game.frames[ply].toMove === 0 ? margin : -margin, proven };
-    return lines;
+  /** A tab that is behind leaves the kept place alone. */
+  #keepPlace() {
+    const place = { line: this.view.moves, ply: this.ply, undone: this.kept.undone };
+    const { id, record } = (this.kept = { ...this.kept, ...place });
+    this.#shelf.change(id, (now) => (now?.record === record ? { ...now, ...place } : undefined));
   }
+
+  #moved() {
+    this.onmove();
+    this.onchange();
+  }
+}
+
+/**
+ * Goes on from `ply` over the moves of the line that are not for a person to make: forced passes,
+ * and the replies that Kado has made there before.
+ * @type {(view: View, ply: number, seats: number[]) => number}
+ */
+function nextTurn({ moves, frames }, ply, seats) {
+  const isKados = (/** @type {number} */ side) => seats[side] !== PERSON && seats[1 - side] === PERSON;
+  while (ply < moves.length && (frames[ply].legal === "" || isKados(frames[ply].toMove ?? 0))) ply++;
+  return ply;
 }

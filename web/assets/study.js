@@ -1,83 +1,62 @@
-// Draws the panels for study: the best moves, the graph and the list of moves.
+// The switches for study, and the lists that they turn on: the book and the best moves.
 
-import { PASS } from "./board.js";
-import { append, button, element, find } from "./dom.js";
-import { Graph } from "./graph.js";
+import { append, element, find, whenChanged } from "./dom.js";
+import { appendMove } from "./moves.js";
+import { signed } from "./words.js";
 
+/** @import {Line} from "./api.js" */
 /** @import {Session} from "./session.js" */
+/** @import {Thinker} from "./thinker.js" */
 
-/** The graph's axis spans at least a short game, so that it does not rescale with each move. */
-const GRAPH_PLIES = 30;
-
-/** @type {(margin: number, proven: boolean) => string} */
-const signed = (margin, proven) => `${margin <= -0.05 ? "−" : "+"}${Math.abs(margin).toFixed(proven ? 0 : 1)}`;
+const SWITCHES = ["evaluation", "best", "book", "control"];
 
 export class Study {
-  /** What the lists were last built from. Rebuilding them needlessly would drop the focus. @type {unknown[]} */
-  #sources = [];
+  #refreshSwitches = whenChanged(() => {
+    for (const name of SWITCHES) find(`#show-${name}`, HTMLInputElement).checked = Boolean(this.session.kept.show[name]);
+  });
+  #refreshBook = whenChanged(() => {
+    this.#list("book", this.thinker.at(this.session.ply).book, "The book ends before this position.");
+  });
+  #refreshBest = whenChanged(() => {
+    const { ply, frame } = this.session;
+    this.#list("best", frame.toMove === null ? [] : this.thinker.at(ply).best?.lines, "The game is over.");
+  });
 
-  /** @param {Session} session */
-  constructor(session) {
+  /** @param {Session} session @param {Thinker} thinker */
+  constructor(session, thinker) {
     this.session = session;
-    this.graph = new Graph(find("#graph", SVGSVGElement), (ply) => session.goTo(ply));
-    for (const name of /** @type {const} */ (["best", "control"])) {
+    this.thinker = thinker;
+    for (const name of SWITCHES) {
       const box = find(`#show-${name}`, HTMLInputElement);
-      box.checked = session.show[name];
       box.addEventListener("change", () => {
-        session.show[name] = box.checked;
-        session.resume();
+        const isOn = box.checked;
+        session.update(({ show }) => ({ show: { ...show, [name]: isOn } }));
       });
     }
   }
 
   draw() {
-    const { game, ply, values, frame, atEnd, best, show, names } = this.session;
-    const sources = [game, best[ply], show.best, frame.toMove === null];
-    if (sources[0] !== this.#sources[0]) this.#listMoves();
-    if (sources.some((source, i) => source !== this.#sources[i])) this.#listBest();
-    this.#sources = sources;
-
-    this.graph.draw(values, ply, Math.max(GRAPH_PLIES, game.moves.length));
-    const value = values[ply];
-    const lead = value && `${names[value.margin < 0 ? 1 : 0]} ${signed(Math.abs(value.margin), value.proven)}`;
-    element("lead").textContent = value ? `${value.margin ? lead : "Even"}${value.proven ? ", proven" : ""}` : "";
-    element("comment").textContent = frame.comment;
-    for (const id of ["first", "back"]) button(id).disabled = ply === 0;
-    for (const id of ["forward", "last"]) button(id).disabled = atEnd;
-    const list = element("moves");
-    list.querySelectorAll("button").forEach((move, i) => {
-      const isNew = i + 1 === ply && move.ariaCurrent !== "true";
-      move.ariaCurrent = String(i + 1 === ply);
-      if (isNew) list.scrollTop = move.offsetTop - list.clientHeight / 2;
-    });
+    const { kept, ply, frame } = this.session;
+    const found = this.thinker.at(ply);
+    this.#refreshSwitches(kept.id, JSON.stringify(kept.show));
+    this.#refreshBook(frame, found.book);
+    this.#refreshBest(frame, found.best);
+    element("book-panel").hidden = !kept.show.book;
+    element("best-panel").hidden = !kept.show.best;
   }
 
-  #listMoves() {
+  /** @param {string} id @param {Line[] | undefined} lines @param {string} none what an empty list means */
+  #list(id, lines, none) {
     const { session } = this;
-    element("moves").replaceChildren();
-    session.game.moves.forEach((code, i) => {
-      const move = append(element("moves"), "button", `kado-side${session.game.frames[i].toMove}`);
-      append(move, "small", "", String(i + 1));
-      append(move, "code", "", code === PASS ? "pass" : code);
-      move.addEventListener("click", () => session.goTo(i + 1));
-    });
-  }
-
-  #listBest() {
-    const { session } = this;
-    const panel = element("best");
-    const found = session.best[session.ply];
-    panel.hidden = !session.show.best;
+    const panel = element(id);
     panel.replaceChildren();
-    if (!found) append(panel, "p", "", session.frame.toMove === null ? "The game is over." : "Thinking…");
-    for (const { move, margin, proven, book, line } of found?.lines ?? []) {
-      const row = append(panel, "button");
-      append(row, "code", "", move === PASS ? "pass" : move);
+    if (!lines?.length) append(panel, "p", "", lines ? none : "Thinking…");
+    for (const { move, margin, proven, book, line } of lines ?? []) {
+      const row = appendMove(panel, move, session.frame.toMove ?? 0, () => session.suggest(move));
       append(row, "b", "", signed(margin, proven));
-      if (proven || book) append(row, "mark", "", proven ? "proven" : "book");
-      append(row, "small", "", line.slice(1).join(" "));
+      if (id === "best" && (proven || book)) append(row, "mark", "", proven ? "proven" : "book");
+      if (id === "best") append(row, "small", "", line.slice(1).join(" "));
       row.title = line.join(" ");
-      row.addEventListener("click", () => session.suggest(move));
     }
   }
 }

@@ -1,30 +1,36 @@
-// Plays some moves from hints, prints how long each hint took to appear, and takes the manual's
-// screenshots: `node web/tests/showcase.js FOLDER`.
+// Takes the manual's screenshots, and prints how long hints take to appear:
+// `node web/tests/showcase.js FOLDER`.
 
 import { join } from "node:path";
-import { LAPTOP, PHONE, moves, myTurn, placing, start } from "./browser.js";
+import { LAPTOP, launch, phone, serve } from "./browser.js";
+import { myTurn, placing, play, told } from "./player.js";
 
-const TURNS = 7;
+const HINTS = 7;
 
-const site = await start("--level", "6", "--seed", "3");
-for (const [name, device] of Object.entries({ laptop: LAPTOP, phone: { ...PHONE, deviceScaleFactor: 2 } })) {
-  const page = await site.open(device);
+const [browser, server] = await Promise.all([launch(), serve(["--level", "5", "--seed", "3"])]);
+for (const [name, device] of Object.entries({ laptop: LAPTOP, phone: { ...phone(390, 720), deviceScaleFactor: 2 } })) {
+  const page = await browser.newPage(device);
+  await page.goto(server.url);
   const times = [];
-  while ((await myTurn(page)) && times.length < TURNS) {
-    await page.locator("#graph circle").nth((await moves(page)).length).waitFor({ state: "attached" });
+  while ((await myTurn(page)) && times.length < HINTS) {
     times.push(Math.round(await page.evaluate(timeHint)));
-    await placing(page, () => page.click("#place"));
+    await placing(page, () => page.keyboard.press("Enter"));
   }
   console.log(`${name}: hints appeared after ${times.join(", ")} ms`);
-  await page.check("#show-best");
-  await page.waitForTimeout(3500);
-  await page.locator("#best button").first().click();
-  await page.evaluate("scrollTo(0, 0)");
+  if (name === "laptop") {
+    while (await myTurn(page)) await play(page);
+    await page.click("#offer-review");
+    await told(page, "turning point");
+  } else {
+    await page.keyboard.press("h");
+    await told(page, "It fits");
+  }
+  await page.evaluate("document.activeElement.blur()");
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(process.argv[2], `web-${name}.png`) });
   await page.close();
 }
-await site.stop();
+await Promise.all([browser.close(), server.stop()]);
 
 /** Runs in the page. @returns {Promise<number>} milliseconds from the click to the frame that shows the hint */
 async function timeHint() {

@@ -19,5 +19,5 @@ pub async fn serve_live(
     let routes = Router::new()
         .route("/", get(move || ready(answer("text/html; charset=utf-8", page()))))
         .route("/state", get(move || ready(answer("application/json", state()))));
-    let _ = axum::serve(listener, routes).await;
+    match super::connections::accept(listener, routes).await {}
 }

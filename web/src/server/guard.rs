@@ -9,8 +9,6 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use crate::MAX_REQUEST_BYTES;
-
 const POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub async fn guard(State(hosts): State<Arc<[String]>>, request: Request, next: Next) -> Response {
@@ -45,11 +43,6 @@ fn check(
     let is_cross_site = get("sec-fetch-site").is_some_and(|site| site.ends_with("-site"));
     if get("origin").is_some_and(is_foreign) || is_cross_site && !follows_link {
         return forbidden("Kado takes no requests from other sites' pages.");
-    }
-    let length = get("content-length").and_then(|length| length.parse::<u64>().ok());
-    if length.is_some_and(|length| length > MAX_REQUEST_BYTES as u64) {
-        let reason = format!("The limit is {} MiB a request.", MAX_REQUEST_BYTES >> 20);
-        return Err((StatusCode::PAYLOAD_TOO_LARGE, reason));
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use kado_engine::{Engine, Options, Stop};
 use tokio::sync::Semaphore;
+use tokio::task::JoinHandle;
 
 /// How many requests may wait for an engine. Any more are turned away.
 const MAX_WAITING: usize = 8;
@@ -20,15 +21,24 @@ pub struct Pool {
     options: Options,
     idle: Arc<Mutex<Vec<Engine>>>,
     running: Arc<Semaphore>,
-    admitted: Semaphore,
+    admitted: Arc<Semaphore>,
 }
 
-/// Stops a search whose client has left: the server drops the request's future then.
-struct StopOnDrop(Stop);
+/// A search under way. Dropping it stops the search, as the server does when a client leaves.
+pub struct Running<T> {
+    stop: Stop,
+    thread: JoinHandle<T>,
+}
 
-impl Drop for StopOnDrop {
+impl<T> Running<T> {
+    pub async fn finish(mut self) -> Result<T, PoolError> {
+        (&mut self.thread).await.map_err(|_| PoolError::Failed)
+    }
+}
+
+impl<T> Drop for Running<T> {
     fn drop(&mut self) {
-        self.0.stop();
+        self.stop.stop();
     }
 }
 
@@ -39,29 +49,29 @@ impl Pool {
             options,
             idle: Arc::default(),
             running: Arc::new(Semaphore::new(searches)),
-            admitted: Semaphore::new(searches + MAX_WAITING),
+            admitted: Arc::new(Semaphore::new(searches + MAX_WAITING)),
         }
     }
 
-    /// Runs `search` on a thread of its own. Dropping the future stops the search.
-    pub async fn run<T: Send + 'static>(
+    /// Waits for an engine, and starts `search` on a thread of its own.
+    pub async fn start<T: Send + 'static>(
         &self,
         search: impl FnOnce(&mut Engine, &Stop) -> T + Send + 'static,
-    ) -> Result<T, PoolError> {
-        let _place = self.admitted.try_acquire().map_err(|_| PoolError::Busy)?;
+    ) -> Result<Running<T>, PoolError> {
+        let place = self.admitted.clone().try_acquire_owned().map_err(|_| PoolError::Busy)?;
         let turn = self.running.clone().acquire_owned().await.map_err(|_| PoolError::Failed)?;
-        let waiter = StopOnDrop(Stop::new());
-        let (stop, idle, options) = (waiter.0.clone(), self.idle.clone(), self.options.clone());
+        let switch = Stop::new();
+        let (stop, idle, options) = (switch.clone(), self.idle.clone(), self.options.clone());
         let thread = tokio::task::spawn_blocking(move || {
             let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
             let spare = idle().pop();
             let mut engine = spare.unwrap_or_else(|| Engine::new(options));
             let found = search(&mut engine, &stop);
             idle().push(engine);
-            drop(turn);
+            drop((turn, place));
             found
         });
-        thread.await.map_err(|_| PoolError::Failed)
+        Ok(Running { stop: switch, thread })
     }
 }
 
@@ -82,14 +92,15 @@ mod tests {
         let pool = Arc::new(Pool::new(Options::default(), 1));
         let mut requests = tokio::task::JoinSet::new();
         for pool in vec![pool.clone(); 1 + MAX_WAITING] {
-            requests.spawn(async move { pool.run(until_stopped).await });
+            requests.spawn(async move { pool.start(until_stopped).await?.finish().await });
         }
         while pool.admitted.available_permits() > 0 {
             tokio::task::yield_now().await;
         }
-        assert_eq!(pool.run(|_, _| ()).await, Err(PoolError::Busy));
+        assert_eq!(pool.start(|_, _| ()).await.err(), Some(PoolError::Busy));
         requests.shutdown().await;
-        let next = tokio::time::timeout(Duration::from_secs(20), pool.run(|_, _| 7)).await;
+        let next = async { pool.start(|_, _| 7).await?.finish().await };
+        let next = tokio::time::timeout(Duration::from_secs(20), next).await;
         assert_eq!(next, Ok(Ok(7)));
     }
 }
