@@ -112,8 +112,8 @@ fn every_kernel_searches_alike() {
 }
 
 #[test]
-fn the_book_answers_every_first_move_from_either_start_at_the_default_time() {
-    let limits = Limits { move_time: Some(Duration::from_secs(1)), ..Limits::default() };
+fn the_book_answers_every_first_move_from_either_start_in_a_fast_game() {
+    let limits = Limits { move_time: Some(Duration::from_millis(100)), ..Limits::default() };
     let mut engine = Engine::new(Options::default());
     for start in Start::BOTH {
         let empty = Position::new(Rules::Icfpt, start);
