@@ -92,6 +92,8 @@ def test_bad_arguments_name_their_fault() -> None:
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
+    with pytest.raises(TypeError, match="not bytes"):
+        kado.Board(b"65u0")
 
 
 def test_transpositions_are_equal_and_share_a_key() -> None:
@@ -111,6 +113,18 @@ def test_copies_pickles_and_records_keep_the_game(rules: str) -> None:
         copies += [*kado.parse(board.to_sgf()), eval(repr(board), {"Board": kado.Board})]
         copies += kado.parse(board.to_codes()) if board.moves else []
         assert all((it, it.moves) == (board, board.moves) for it in copies)
+
+
+class AnnotatedBoard(kado.Board):
+    note: str
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_a_pickle_keeps_a_subclass_and_its_attributes(protocol: int) -> None:
+    board = AnnotatedBoard("65u0", "official")
+    board.note = "risky"
+    twin = pickle.loads(pickle.dumps(board, protocol))
+    assert (type(twin), twin, twin.note) == (AnnotatedBoard, board, "risky")
 
 
 @pytest.mark.parametrize("sgf", [SETUP, OUT_OF_TURN])

@@ -22,6 +22,9 @@ use crate::{actions, history, planes};
 #[derive(Clone)]
 pub struct Board(Box<Record>);
 
+/// What a pickle holds: a record, the name of its rules, and attributes.
+type State<'py> = (Bound<'py, PyAny>, String, Option<Bound<'py, PyAny>>);
+
 impl Board {
     pub fn of(game: Game) -> Self {
         Self(Box::new(history::record_of(game)))
@@ -65,6 +68,9 @@ fn small<'py, T: Element>(
 fn text_of(moves: &Bound<'_, PyAny>) -> PyResult<String> {
     if moves.is_instance_of::<PyString>() {
         return moves.extract();
+    }
+    if moves.is_instance_of::<PyBytes>() {
+        return Err(PyTypeError::new_err("moves are a str or a sequence of moves, not bytes"));
     }
     // No game is longer, and the iterator might never end.
     let moves = moves.try_iter()?.take(100);
@@ -256,19 +262,20 @@ impl Board {
         self.clone()
     }
 
-    /// The state is a record, which every later version reads.
-    fn __getstate__(&self) -> (String, &'static str) {
-        (self.0.to_sgf(), self.rules())
+    /// The state is a record, which every later version reads, and any attributes of a subclass.
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, board) = (slf.py(), slf.try_borrow()?);
+        let state = (board.0.to_sgf(), board.rules(), slf.getattr_opt("__dict__")?);
+        (py.import("copyreg")?.getattr("__newobj__")?, (slf.get_type(),), state).into_pyobject(py)
     }
 
-    fn __setstate__(&mut self, state: (Bound<'_, PyAny>, String)) -> PyResult<()> {
-        *self = parse(&state.0, Some(&state.1))?.swap_remove(0);
+    fn __setstate__(slf: &Bound<'_, Self>, state: State<'_>) -> PyResult<()> {
+        let (record, rules, attributes) = state;
+        *slf.try_borrow_mut()? = parse(&record, Some(&rules))?.swap_remove(0);
+        if let Some(attributes) = attributes {
+            slf.getattr("__dict__")?.call_method1("update", (attributes,))?;
+        }
         Ok(())
-    }
-
-    #[allow(clippy::unused_self, reason = "pickle calls it on an instance")]
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> Bound<'py, PyTuple> {
-        PyTuple::empty(py)
     }
 
     fn __repr__(&self) -> String {
