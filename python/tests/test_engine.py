@@ -65,6 +65,7 @@ def test_analysis() -> None:
     assert all(kado.Board(MIDDLE_GAME.moves + line.line).moves[8] == line.move for line in lines)
     chosen = engine.analyze(MIDDLE_GAME, moves=MIDDLE_GAME.legal_actions()[:2]).lines
     assert sorted(line.move for line in chosen) == MIDDLE_GAME.legal_moves()[:2]
+    assert engine.analyze(kado.Board(ENDGAME), top=1, nodes=10**8).complete
 
 
 def test_the_network_answers_in_every_position() -> None:

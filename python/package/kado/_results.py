@@ -11,7 +11,7 @@ class Choice:
     move: str
     margin: float
     proven: bool
-    stage: Literal["book", "search", "solver", "forced"]
+    stage: Literal["book", "search", "solver", "mirror", "forced"]
     depth: int
     nodes: int
 
@@ -29,11 +29,15 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """The best moves, best first. There is none if the game is over."""
+    """The best moves, best first. There is none if the game is over.
+
+    `complete` is False if a limit cut the list short, so that a better move may be missing.
+    """
 
     lines: list[Line]
     depth: int
     nodes: int
+    complete: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ pub fn analysis<'py>(py: Python<'py>, analysis: &Analysis) -> Answer<'py> {
         build(py, "Line", (PyMove(*mv), margin, proven, from_book, moves::list(line)))
     };
     let lines = analysis.lines.iter().map(line).collect::<PyResult<Vec<_>>>()?;
-    build(py, "Analysis", (lines, analysis.depth, analysis.nodes))
+    build(py, "Analysis", (lines, analysis.depth, analysis.nodes, analysis.complete))
 }
 
 pub fn solution<'py>(py: Python<'py>, proof: &Proof, line: &[Move]) -> Answer<'py> {
