@@ -143,6 +143,14 @@ def test_reading_a_record(name: str) -> None:
     assert (board.moves, board.finished) == (clean.moves, True)
 
 
+def test_a_folder_gives_its_own_games_or_else_those_of_its_shards(tmp_path: Path) -> None:
+    line = (ROOT / "tests/tournament/fixtures/format-1/games.jsonl").read_text().splitlines()[0]
+    for folder, games in [("1", 1), ("2", 2), (".", 1)]:
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "games.jsonl").write_text(line + "\n")
+        assert len(kado.read(tmp_path)) == games
+
+
 def test_a_file_that_cannot_be_read_is_named(tmp_path: Path) -> None:
     with pytest.raises(
         ValueError, match=r"bad-piece-twice\.txt: line \d+: .* already on the board"

@@ -16,7 +16,7 @@ def read(path: StrPath, rules: str | None = None) -> list[Board]:
     """
     path = Path(path)
     if path.is_dir():
-        files = sorted([*path.glob("games.jsonl"), *path.glob("*/games.jsonl")])
+        files = list(path.glob("games.jsonl")) or sorted(path.glob("*/games.jsonl"))
         if not files:
             raise ValueError(f"{path} is not a result folder: it has no games.jsonl")
         return [board for file in files if file.stat().st_size for board in read(file, rules)]
