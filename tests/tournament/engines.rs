@@ -68,12 +68,3 @@ fn a_script_that_the_system_cannot_run_is_explained() {
         scratch.fails("kado match gpcc:./bot gpcc:./bot", 1, cause);
     }
 }
-
-#[test]
-fn the_help_gives_the_referees_own_default_clock() {
-    for (command, default) in [("serve", "1s, unless"), ("check", "1s, or 20s")] {
-        let help = Scratch::new().text(&format!("kado {command} --help"));
-        let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(help.contains(&format!("such as 500ms [default: {default}")), "{help}");
-    }
-}

@@ -177,8 +177,16 @@ fn wrong_calls_say_what_is_wrong() {
 }
 
 #[test]
-fn the_help_gives_the_true_default_of_the_clock() {
-    let help = Scratch::new().text("kado match --help");
-    let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(help.contains("[default: none; 20ms in self-play") && !help.contains("[default: 1s,"));
+fn the_help_gives_each_commands_own_default_clock() {
+    for (command, default) in [
+        ("match", "none; 20ms in self-play"),
+        ("serve", "1s, unless"),
+        ("check", "1s, or 20s"),
+        ("web", "10s"),
+    ] {
+        let help = Scratch::new().text(&format!("kado {command} --help"));
+        let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
+        let option = help.split_once("--move-time <TIME>").unwrap().1;
+        assert!(option.split_once("[default: ").unwrap().1.starts_with(default), "{help}");
+    }
 }
