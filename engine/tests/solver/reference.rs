@@ -158,3 +158,11 @@ fn small_boards_agree_with_textbook_alpha_beta() {
     }
     assert!(whole_games > 50, "only {whole_games} games were checked from the empty board");
 }
+
+#[test]
+fn the_whole_game_on_five_by_five_agrees_with_textbook_alpha_beta() {
+    let variant = Variant::new(5, Hand::FULL).unwrap();
+    let empty = Position::of_variant(variant, Rules::Gpcc, Start::TopLeft);
+    assert_eq!(alpha_beta(&empty, Passing::Forced, 13, 15, &mut 2_000_000), Some(14));
+    check(&mut Solver::new(8, 1), &empty, Passing::Forced, 14);
+}
