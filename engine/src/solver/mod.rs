@@ -15,7 +15,9 @@
 //! ```
 
 mod checkpoint;
+mod corner_moves;
 mod cost;
+mod footprint;
 mod history;
 mod key;
 mod node;
@@ -23,6 +25,8 @@ mod ordering;
 mod packing;
 mod passing;
 mod proof;
+#[doc(hidden)]
+pub mod proof_size;
 mod root;
 mod search;
 mod shallow_search;
@@ -143,9 +147,24 @@ impl Solver {
     ) -> Proof {
         let root = Root::new(position, self.passing, goal.window());
         let root = with_kernel!(Simd::selected(), |kernel| {
-            root.among(kernel, placements, &mut self.orderings[0], budget)
+            root.among(kernel, placements, &mut self.orderings[0], &self.shared.tables, budget)
         });
         self.run(&root, budget)
+    }
+
+    /// The first `count` placements that a test for `margin` would try, each with the inputs of the
+    /// model of its proof's size.
+    #[doc(hidden)]
+    pub fn leading_moves(
+        &mut self,
+        position: &Position,
+        margin: i32,
+        count: usize,
+    ) -> Vec<(Placement, proof_size::Inputs)> {
+        let root = Root::new(position, self.passing, margin..=margin);
+        with_kernel!(Simd::selected(), |kernel| {
+            root.leading_moves(kernel, count, &mut self.orderings[0], &self.shared.tables)
+        })
     }
 
     /// Best play by both sides to the end of the game, passes included, and the nodes that

@@ -22,8 +22,8 @@ impl<K: Kernel> Worker<'_, K> {
         kernel.outlined(
             #[inline(always)]
             || {
-                if state.hand.squares() < target {
-                    return Ok(state.hand.squares());
+                if state.most_squares() < target {
+                    return Ok(state.most_squares());
                 }
                 // A corner that only the monomino fits is the quickest to settle.
                 let cramped = state.corners - kernel.load(state.reach).beside().store();
@@ -36,27 +36,39 @@ impl<K: Kernel> Worker<'_, K> {
                     return Ok(squares);
                 }
                 let before = self.visit()?;
-                let corner = CellSet::from_iter([corner]);
-                let first = self.list(&SideState { corners: corner, ..*state });
                 let mut most = 0;
-                for index in first..self.moves.len() {
-                    let placement = self.moves[index].placement;
+                for placement in self.corner_moves.covering(state.reach, corner, state.hand) {
                     let size = i32::from(placement.piece().size());
-                    let mut rest = state.after(kernel, placement);
-                    rest.trim(kernel);
-                    most = most.max(size + self.pack(&rest, target - size)?);
+                    let rest = state.after(kernel, placement);
+                    most = most.max(size + self.pack_untrimmed(rest, target - size)?);
                     if most >= target {
                         break;
                     }
                 }
-                self.moves.truncate(first);
                 if most < target {
-                    most = most.max(self.pack(&state.without(kernel, corner), target)?);
+                    let corner = CellSet::from_iter([corner]);
+                    let (reach, corners) = (state.reach - corner, state.corners - corner);
+                    let rest = SideState { reach, corners, ..*state };
+                    most = most.max(self.pack_untrimmed(rest, target)?);
                 }
                 self.shared.tables.store_packing(key, target, most, self.nodes - before);
                 Ok(most)
             },
         )
+    }
+
+    /// [`Worker::pack`] for a state that has just lost cells. Most such states have too few left,
+    /// even before they are trimmed. Dropping the pieces that fit nowhere costs more than it saves.
+    #[inline(always)]
+    fn pack_untrimmed(&mut self, mut state: SideState, target: i32) -> Result<i32, Aborted> {
+        if state.most_squares() >= target {
+            state.trim_cells(self.kernel);
+        }
+        if state.most_squares() < target {
+            Ok(state.most_squares())
+        } else {
+            self.pack(&state, target)
+        }
     }
 
     /// [`Worker::pack`] in points, with the bonus that any order of the pieces earns.

@@ -7,9 +7,11 @@ use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Placement, Position, with_kernel};
 
 use super::node::Node;
-use super::ordering::{MoveOrdering, ScoredMove};
+use super::ordering::{Context, MoveOrdering};
 use super::passing::Passing;
 use super::proof::Proof;
+use super::proof_size::Inputs;
+use super::tables::Tables;
 use super::test::{NodeType, Test};
 use super::verdict::{RelevanceZone, Verdict};
 use super::worker::{Aborted, Worker};
@@ -38,13 +40,26 @@ impl Root {
         kernel: K,
         placements: &[Placement],
         ordering: &mut MoveOrdering,
+        tables: &Tables,
         budget: &Budget,
     ) -> Self {
-        let mut moves: Vec<_> =
-            placements.iter().map(|&placement| ScoredMove { placement, score: 0 }).collect();
-        ordering.rate(kernel, &self.node, &self.test(0), budget, &mut moves);
-        moves.sort_by_key(|it| -it.score);
-        Self { only: moves.iter().map(|it| it.placement).collect(), ..self }
+        let context = Context { kernel, node: &self.node, test: &self.test(0), tables, budget };
+        Self { only: ordering.sorted(&context, placements), ..self }
+    }
+
+    /// See [`Solver::leading_moves`](super::Solver::leading_moves). The margin is the window's least.
+    pub fn leading_moves<K: Kernel>(
+        &self,
+        kernel: K,
+        count: usize,
+        ordering: &mut MoveOrdering,
+        tables: &Tables,
+    ) -> Vec<(Placement, Inputs)> {
+        let (test, budget) = (&self.test(*self.window.start()), &Budget::default());
+        let context = Context { kernel, node: &self.node, test, tables, budget };
+        let placements: Vec<_> = self.position.placements().iter().collect();
+        let leading = ordering.sorted(&context, &placements).into_iter().take(count);
+        leading.map(|placement| (placement, ordering.inputs(&context, placement))).collect()
     }
 
     /// What holds with no search.

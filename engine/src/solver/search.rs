@@ -6,7 +6,7 @@ use kado_rules::simd::Kernel;
 
 use super::key::Key;
 use super::node::Node;
-use super::ordering::ScoredMove;
+use super::ordering::{Context, ScoredMove};
 use super::passing::PassRight;
 use super::symmetry;
 use super::test::{NodeType, Test};
@@ -122,7 +122,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     /// Tries the best-looking move, then a null move, then the moves that its refutation leaves.
-    /// Threads take the first few together. Of the rest, those that another thread is busy with go
+    /// Where a no is expected, the null move comes first. Threads take the first few together. Of the rest, those that another thread is busy with go
     /// to the back of the list, once.
     #[inline(always)]
     fn expand(&mut self, node: &Node, claim: Option<Key>, test: &Test) -> Result<Verdict, Aborted> {
@@ -143,12 +143,16 @@ impl<K: Kernel> Worker<'_, K> {
         {
             return Ok(verdict);
         }
+        let mut failure = Failure { value: -Node::LIMIT, zone: RelevanceZone::NONE, killer: None };
+        let expects_no = test.node_type == NodeType::All;
+        if expects_no {
+            may_pass &= !self.null_move(node, test, first, &mut failure)?;
+        }
         let follows = claim.is_some_and(|key| self.follow(key, first));
         if !follows {
             self.rate(node, test, first);
         }
 
-        let mut failure = Failure { value: -Node::LIMIT, zone: RelevanceZone::NONE, killer: None };
         let (mut index, mut deferrable) = (first, 0..0);
         let first_shared_out = first + test.moves_together();
         while index < self.moves.len() {
@@ -188,8 +192,10 @@ impl<K: Kernel> Worker<'_, K> {
                 may_pass = false;
                 break;
             } else if index == first + 1 {
-                may_pass &= !self.null_move(node, test, index, &mut failure)?;
-                if follows && index < self.moves.len() {
+                if !expects_no {
+                    may_pass &= !self.null_move(node, test, index, &mut failure)?;
+                }
+                if follows {
                     self.rate(node, test, index);
                 }
                 self.moves[index..].sort_by_key(|candidate| -candidate.score);
@@ -228,10 +234,11 @@ impl<K: Kernel> Worker<'_, K> {
     /// Rates the node's moves from `index` on, and puts the best first.
     #[inline(always)]
     fn rate(&mut self, node: &Node, test: &Test, index: usize) {
-        self.nodes += self.kernel.outlined(
-            #[inline(always)]
-            || self.ordering.rate(self.kernel, node, test, self.budget, &mut self.moves[index..]),
-        );
+        if self.moves.len() > index + 1 {
+            let (kernel, tables, budget) = (self.kernel, &self.shared.tables, self.budget);
+            let context = Context { kernel, node, test, tables, budget };
+            self.nodes += self.ordering.rate(&context, &mut self.moves[index..]);
+        }
     }
 
     /// The verdict for a side that is blocked.

@@ -25,10 +25,12 @@ impl ShallowSearch {
         Self { evaluator: Evaluator::new(Arc::clone(network)), network_calls: 0 }
     }
 
-    #[inline(always)]
     pub fn top_moves<K: Kernel>(&mut self, kernel: K, position: &Position) -> TopMoves {
         self.network_calls += 1;
-        self.evaluator.top_moves(kernel, position, Key::of(position))
+        kernel.outlined(
+            #[inline(always)]
+            || self.evaluator.top_moves(kernel, position, Key::of(position)),
+        )
     }
 
     /// The score of `position` at `depth`, within the window. Once the time is

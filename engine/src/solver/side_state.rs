@@ -47,10 +47,16 @@ impl SideState {
         if self.may_finish { Rules::Official.bonus(monomino_last) } else { 0 }
     }
 
+    /// An upper bound on the squares that the side can still place.
+    #[inline(always)]
+    pub fn most_squares(&self) -> i32 {
+        self.hand.squares().min(self.reach.len() as i32)
+    }
+
     /// An upper bound on the points that the side can still earn.
     #[inline(always)]
     pub fn ceiling(&self) -> i32 {
-        self.hand.squares() + self.bonus(true)
+        self.most_squares() + self.bonus(true)
     }
 
     /// Whether `placement` is the side's 21st, and earns a bonus.
@@ -86,22 +92,27 @@ impl SideState {
         state
     }
 
-    /// Drops cells that no chain of pieces leads to, and pieces that fit nowhere.
+    /// Drops cells that no chain of pieces leads to.
+    #[inline(always)]
+    pub fn trim_cells<K: Kernel>(&mut self, kernel: K) {
+        let mut reach = kernel.load(self.reach);
+        if !self.hand.contains(Piece::MONOMINO) {
+            reach =
+                if self.hand.contains(DOMINO) { reach & reach.beside() } else { in_threes(reach) };
+        }
+        reach = flood(kernel.load(self.corners), reach);
+        self.reach = reach.store();
+        self.corners = (kernel.load(self.corners) & reach).store();
+    }
+
+    /// [`SideState::trim_cells`], and drops pieces that fit nowhere.
     #[inline(always)]
     pub fn trim<K: Kernel>(&mut self, kernel: K) {
         kernel.outlined(
             #[inline(always)]
             || {
-                let mut reach = kernel.load(self.reach);
-                if !self.hand.contains(Piece::MONOMINO) {
-                    reach = if self.hand.contains(DOMINO) {
-                        reach & reach.beside()
-                    } else {
-                        in_threes(reach)
-                    };
-                }
-                reach = flood(kernel.load(self.corners), reach);
-                let stencil = Stencil::new(reach);
+                self.trim_cells(kernel);
+                let stencil = Stencil::new(kernel.load(self.reach));
                 let mut fitting = 0;
                 each_piece(
                     self.hand,
@@ -119,10 +130,8 @@ impl SideState {
                     },
                 );
                 if fitting == 0 {
-                    reach = kernel.empty();
+                    (self.reach, self.corners) = (CellSet::EMPTY, CellSet::EMPTY);
                 }
-                self.reach = reach.store();
-                self.corners = (kernel.load(self.corners) & reach).store();
                 self.may_finish &= fitting == self.hand.bits();
                 self.hand = Hand::from_bits(fitting);
             },
@@ -138,7 +147,7 @@ impl SideState {
 
 /// The cells of `reach` that edge and corner steps within it join to `seeds`.
 #[inline(always)]
-fn flood<P: Plane>(seeds: P, reach: P) -> P {
+pub(super) fn flood<P: Plane>(seeds: P, reach: P) -> P {
     let mut reached = seeds & reach;
     loop {
         let next = (reached.around() & reach).around() & reach;

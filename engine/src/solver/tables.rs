@@ -8,7 +8,7 @@ use super::table::Table;
 use super::verdict::{RelevanceZone, Verdict};
 
 /// Most packings are asked for again soon or never, so a table that fits the cache does best.
-const MOST_PACKING_BYTES: usize = 2 << 20;
+const MOST_PACKING_BYTES: usize = 4 << 20;
 
 /// The first 32 bits of an entry in either table.
 #[derive(Clone, Copy)]

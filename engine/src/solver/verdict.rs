@@ -134,7 +134,7 @@ impl Verdict {
         let mut sequels = loser.after(kernel, placement);
         sequels.reach = sequels.reach - loser.corners - self.best_cells();
         if !(sequels.reach & self.zone.0).is_empty() {
-            sequels.trim(kernel);
+            sequels.trim_cells(kernel);
         }
         (sequels.reach & self.zone.0).is_empty()
     }

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use kado_rules::shape::Shape;
+use kado_rules::Placement;
 use kado_rules::simd::Kernel;
-use kado_rules::{Placement, Placements};
 
+use super::corner_moves::CornerMoves;
 use super::key::Key;
 use super::node::Node;
 use super::ordering::{MoveOrdering, ScoredMove};
@@ -38,7 +38,7 @@ pub(super) struct Worker<'a, K> {
     pub moves: Vec<ScoredMove>,
     /// The open nodes that other threads may be searching too, with their targets.
     pub claimed: Vec<(Key, i32)>,
-    placements: Placements,
+    pub corner_moves: &'static CornerMoves,
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
@@ -60,7 +60,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             reported: 0,
             moves: Vec::with_capacity(1024),
             claimed: Vec::new(),
-            placements: Placements::default(),
+            corner_moves: CornerMoves::get(),
         }
     }
 
@@ -84,11 +84,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
         nodes: u64,
         shortcut: impl FnOnce(&mut Self) -> Result<T, Aborted>,
     ) -> Result<Option<T>, Aborted> {
-        let (first, ends) = (self.moves.len(), self.nodes.saturating_add(nodes));
+        let ends = self.nodes.saturating_add(nodes);
         self.attempt_ends = ends;
         let result = shortcut(self);
         self.attempt_ends = u64::MAX;
-        self.moves.truncate(first);
         match result {
             Err(Aborted) if self.nodes >= ends => Ok(None),
             result => result.map(Some),
@@ -143,19 +142,17 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.moves.truncate(kept);
     }
 
-    /// Appends the side's placements to `moves`, large pieces first, and returns where they begin.
+    /// Appends the side's placements to `moves`, and returns where they begin.
     #[inline(always)]
     pub fn list(&mut self, state: &SideState) -> usize {
         let first = self.moves.len();
-        self.placements.generate(self.kernel, state.reach, state.corners, state.hand);
-        for piece in self.placements.pieces().iter().rev() {
-            for shape in Shape::of(piece) {
-                for anchor in self.placements.anchors(shape) {
-                    let placement = Placement::on_board(shape, anchor);
-                    self.moves.push(ScoredMove { placement, score: 0 });
-                }
-            }
-        }
+        self.corner_moves.each(
+            state.reach,
+            state.corners,
+            state.hand,
+            #[inline(always)]
+            |placement| self.moves.push(ScoredMove { placement, score: 0 }),
+        );
         first
     }
 }
