@@ -46,9 +46,17 @@ fn is_ignored(signal: Signal) -> bool {
 }
 
 /// `ulimit -v`, in bytes.
-#[allow(clippy::useless_conversion, reason = "`rlim_t` is `u64` only on some systems")]
+#[allow(
+    clippy::useless_conversion,
+    clippy::unnecessary_fallible_conversions,
+    reason = "`rlim_t` is `u64`, `u32` or `i64`, by system"
+)]
 pub fn address_space_limit() -> Option<u64> {
-    let (soft, _) = getrlimit(Resource::RLIMIT_AS).ok()?;
+    #[cfg(target_os = "freebsd")]
+    let resource = Resource::RLIMIT_VMEM;
+    #[cfg(not(target_os = "freebsd"))]
+    let resource = Resource::RLIMIT_AS;
+    let (soft, _) = getrlimit(resource).ok()?;
     soft.try_into().ok().filter(|_| soft != RLIM_INFINITY)
 }
 

@@ -26,7 +26,11 @@ pub(crate) fn is_executable(path: &Path) -> bool {
 
 /// Raises the limit on open files to `wanted`, as far as the system allows, and gives the limit
 /// that is then in force.
-#[allow(clippy::useless_conversion, reason = "`rlim_t` is `u64` only on some systems")]
+#[allow(
+    clippy::useless_conversion,
+    clippy::unnecessary_fallible_conversions,
+    reason = "`rlim_t` is `u64`, `u32` or `i64`, by system"
+)]
 pub(crate) fn allow_open_files(wanted: u64) -> Option<u64> {
     let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).ok()?;
     let wanted = rlim_t::try_from(wanted).unwrap_or(rlim_t::MAX).clamp(soft, hard);
