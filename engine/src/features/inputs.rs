@@ -2,10 +2,13 @@
 //!
 //! Within each group, the side to move comes first.
 
+use std::ops::Range;
+
 use kado_rules::Piece;
 use kado_rules::simd::Kernel;
 
 use super::packing::{self, pack};
+use super::race;
 use super::scale::{CORNERS, INPUT_ONE, amplify, squash};
 use super::survey::{Area, Outlook, Survey};
 use super::terrain::{self, Terrain};
@@ -52,6 +55,8 @@ groups! {
     "frontiers": 2 * terrain::FRONTIER_GAINS.len(), &terrain::FRONTIER_GAINS, frontiers;
     "spaces": 2 * terrain::SPACE_GAINS.len(), &terrain::SPACE_GAINS, spaces;
     "packings": 2 * packing::GAINS.len(), &packing::GAINS, packings;
+    "races": race::QUADS, PLAIN, races;
+    "early_packings": 2 * packing::GAINS.len(), &packing::EARLY_GAINS, early_packings;
 }
 
 /// The first groups, most of whose fours are zero.
@@ -95,8 +100,9 @@ const GAINS: [Quad; QUADS] = {
     gains
 };
 
-/// With fewer pieces on the board, a packing tells nothing new and takes long.
-const PACKINGS_FROM: usize = 14;
+/// The numbers of pieces on the board at which packings have weights of their own. With fewer, a
+/// packing tells little and takes long.
+const EARLY_PACKINGS: Range<usize> = 10..14;
 
 /// The inputs for one position.
 #[derive(Clone, Debug)]
@@ -223,12 +229,29 @@ impl<K: Kernel> View<'_, K> {
     }
 
     #[inline(always)]
+    fn races(&self, quads: &mut [Quad]) {
+        race::races(self.kernel, self.survey, quads);
+    }
+
+    #[inline(always)]
     fn packings(&self, quads: &mut [Quad]) {
-        if self.survey.pieces_placed() >= PACKINGS_FROM {
-            for (side, quads) in halves(quads) {
-                let their_cover = self.outlook(1 - side).area(Area::Cover);
-                quads.copy_from_slice(&pack(self.kernel, self.outlook(side), their_cover));
-            }
+        if self.survey.pieces_placed() >= EARLY_PACKINGS.end {
+            self.pack_both(quads);
+        }
+    }
+
+    #[inline(always)]
+    fn early_packings(&self, quads: &mut [Quad]) {
+        if EARLY_PACKINGS.contains(&self.survey.pieces_placed()) {
+            self.pack_both(quads);
+        }
+    }
+
+    #[inline(always)]
+    fn pack_both(&self, quads: &mut [Quad]) {
+        for (side, quads) in halves(quads) {
+            let their_cover = self.outlook(1 - side).area(Area::Cover);
+            quads.copy_from_slice(&pack(self.kernel, self.outlook(side), their_cover));
         }
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod flood;
 pub mod inputs;
 pub mod move_features;
 mod packing;
+mod race;
 mod scale;
 pub mod survey;
 mod terrain;

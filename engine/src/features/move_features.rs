@@ -4,7 +4,7 @@
 use kado_rules::Placement;
 use kado_rules::simd::{Kernel, Plane};
 
-use super::flood::{in_threes, spread};
+use super::flood::{in_fours, in_threes, spread};
 use super::packing::Ground;
 use super::scale::{amplify, squash};
 use super::survey::{Area, Outlook, Survey};
@@ -16,7 +16,7 @@ pub const QUADS: usize = GAINS.len();
 pub type Features = [[u8; 4]; QUADS];
 
 /// What each count is multiplied by, so that small ones use the range too.
-const GAINS: [[u8; 4]; 12] = [
+const GAINS: [[u8; 4]; 15] = [
     [1, 3, 16, 8],
     [1; 4],
     [1; 4],
@@ -29,6 +29,9 @@ const GAINS: [[u8; 4]; 12] = [
     [2, 1, 2, 2],
     [6; 4],
     [1; 4],
+    [1, 1, 6, 6],
+    [8; 4],
+    [32, 24, 20, 24],
 ];
 
 /// The cells within about one move of a side's corners, and within about two.
@@ -50,6 +53,7 @@ impl<P: Plane> Range<P> {
 struct Stance<P> {
     ground: Ground<P>,
     range: Range<P>,
+    big_corners: P,
     cover: P,
     private: P,
 }
@@ -62,6 +66,7 @@ impl<P: Plane> Stance<P> {
         Self {
             ground,
             range: Range::of(ground),
+            big_corners: kernel.load(side.area(Area::BigCorners)),
             cover: kernel.load(side.area(Area::Cover)),
             private: kernel.load(side.area(Area::Private)),
         }
@@ -123,6 +128,10 @@ impl<'a, K: Kernel> Before<'a, K> {
         let their_own = Range::of(their_ground.without(ours.near));
         let (gained, lost) = (ours.far - us.range.far, us.range.far - ours.far);
         let denied = them.range.far - theirs.far;
+        // Where a real piece may go next, and the corners that lead there.
+        let (our_next, their_next) = (in_fours(ours.near), in_fours(their_cover));
+        let (our_starts, their_starts) =
+            (our_ground.corners & our_next, their_ground.corners & their_next);
         [
             kernel.counts([new, new - their_cover, new - their_doorstep, new & reach.beside()]),
             kernel.counts([
@@ -157,6 +166,19 @@ impl<'a, K: Kernel> Before<'a, K> {
                 in_threes(theirs.far),
                 in_threes(our_own.far),
                 in_threes(their_own.far),
+            ]),
+            kernel.counts([our_next, their_next, their_next & us.private, our_next & them.private]),
+            kernel.counts([
+                our_starts,
+                their_starts,
+                our_starts - their_next,
+                their_starts - our_next,
+            ]),
+            kernel.counts([
+                cells & them.big_corners,
+                us.big_corners - reach,
+                new & our_next,
+                (new & our_next) - their_cover,
             ]),
         ]
     }

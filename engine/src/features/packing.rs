@@ -11,6 +11,8 @@ use super::survey::{Area, Outlook};
 
 /// The gains of what [`pack`] gives.
 pub const GAINS: [[u8; 4]; 2] = [[4, 12, 16, 16], [12, 4, 3, 64]];
+/// Those for early in the game, when more fits.
+pub const EARLY_GAINS: [[u8; 4]; 2] = [[3, 12, 16, 16], [8, 3, 2, 64]];
 
 /// Places the side's largest piece that fits, again and again, clear of `their_cover`.
 ///

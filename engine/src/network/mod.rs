@@ -1,6 +1,6 @@
 //! The learnt part of the engine: an evaluation and a move-ordering policy, in integers.
 
-pub(crate) mod evaluator;
+pub mod evaluator;
 pub mod file;
 pub mod layer;
 pub mod layout;

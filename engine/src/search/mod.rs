@@ -18,13 +18,13 @@ use std::thread;
 use kado_rules::simd::{Kernel, Simd};
 use kado_rules::{Move, Placement, Position, with_kernel};
 use rand::{Rng, RngExt};
+use web_time::Instant;
 
 use depth::Depth;
 use searcher::{Searcher, Worker};
 use table::Table;
 pub use tuning::Tuning;
 
-use crate::hash::key::Key;
 use crate::network::evaluator::Evaluator;
 use crate::network::logit::Logit;
 use crate::{Budget, Network, Score, Stop};
@@ -174,11 +174,6 @@ impl Search {
         with_kernel!(self.simd, |kernel| self.worker.evaluator.evaluate(kernel, position)).score()
     }
 
-    /// What the latest searches made of `position`, if they came to it.
-    pub fn recall(&self, position: &Position) -> Option<Score> {
-        self.table.get(Key::of(position)).map(|entry| entry.estimate())
-    }
-
     /// The root for choosing the best of all the moves of `position`, which must be unfinished.
     pub fn root(&mut self, position: &Position) -> Root {
         let ranking =
@@ -197,7 +192,7 @@ impl Search {
         budget: &Budget,
         mut report: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Progress {
-        self.table.age();
+        self.table.begin_search(self.most_nodes(budget));
         let mut progress =
             with_kernel!(self.simd, |kernel| self.run_threads(kernel, root, budget, &mut report));
         if progress.best.is_empty() {
@@ -205,6 +200,15 @@ impl Search {
             progress.best.push(Rated::new(mv, -self.evaluate(&root.position.after(mv))));
         }
         progress
+    }
+
+    /// About the most nodes that `budget` allows, on a fast machine.
+    fn most_nodes(&self, budget: &Budget) -> u64 {
+        const NODES_PER_MILLISECOND: u64 = 300;
+        let rate = NODES_PER_MILLISECOND * (1 + self.helpers.len() as u64);
+        let time = budget.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        let timed = time.map(|time| rate.saturating_mul(time.as_millis() as u64));
+        timed.into_iter().chain(budget.nodes).min().unwrap_or(u64::MAX)
     }
 
     /// Lazy SMP: helpers search the same root, out of step, and help only through the table and

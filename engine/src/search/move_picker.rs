@@ -16,6 +16,8 @@ use crate::network::ranking::TOP_MOVES;
 
 /// No node below the root searches more moves than this.
 const MAX_WIDTH: usize = 96;
+/// Most nodes end within this many moves, so only their entries are fetched ahead.
+const PREFETCHED: usize = 3;
 /// The move history takes any greater loss by a move as this one.
 const WORST_GAIN: i32 = -200;
 
@@ -51,7 +53,7 @@ impl<K: Kernel> Searcher<'_, K> {
         let most = moves.first().map_or(Logit(0), |first| first.ordering_score);
         let least = most - tuning.widest_gap(depth);
         moves.retain(|next| next.ordering_score >= least && Some(next.placement) != searched);
-        for picked in &moves {
+        for picked in moves.iter().take(PREFETCHED) {
             kernel.prefetch(&table.bucket(node.after(kernel, picked.placement.into()).key)[0]);
         }
         if depth > Depth(tuning.reorder_depth) {

@@ -83,10 +83,16 @@ impl Entry {
 /// a slot torn between two threads matches nothing, above the number of the search that wrote it.
 type Slot = [AtomicU64; 2];
 
-/// A table of fixed size.
+/// The buckets in use for each node that a search is expected to visit, and at least.
+const BUCKETS_PER_NODE: u64 = 2;
+const LEAST_BUCKETS: u64 = 4096;
+
+/// A table of fixed size. Short searches use only its start, which then stays in the CPU's caches.
 pub struct Table {
     /// A bucket of four slots each.
     lines: CacheLines,
+    /// The buckets in use.
+    used: usize,
     search: u16,
     /// Slots that were written before this search count as empty.
     oldest: u16,
@@ -95,7 +101,7 @@ pub struct Table {
 impl Table {
     /// A table of about this many bytes, or smaller if memory is short.
     pub fn new(bytes: usize) -> Self {
-        Self { lines: CacheLines::new(bytes), search: 1, oldest: 1 }
+        Self { lines: CacheLines::new(bytes), used: 1, search: 1, oldest: 1 }
     }
 
     /// Forgets everything, without touching the memory.
@@ -104,19 +110,24 @@ impl Table {
             *self = Self::new(self.lines.bytes());
         } else {
             self.search += 1;
-            self.oldest = self.search;
+            (self.oldest, self.used) = (self.search, 1);
         }
     }
 
-    /// Marks the entries so far as the first to be replaced.
-    pub fn age(&mut self) {
+    /// Makes room for a search of about `nodes`, and marks the entries so far as the first to be
+    /// replaced. Growing loses them, so it happens only for a search that is far longer.
+    pub fn begin_search(&mut self, nodes: u64) {
+        let wanted = nodes.saturating_mul(BUCKETS_PER_NODE).max(LEAST_BUCKETS);
+        if wanted / 2 > self.used as u64 {
+            self.used = wanted.min(self.lines.count() as u64) as usize;
+        }
         self.search = self.search.saturating_add(1);
     }
 
     /// The slots where `key` may be.
     #[inline(always)]
     pub(super) fn bucket(&self, key: Key) -> &[Slot] {
-        self.lines.get(key.slot(self.lines.count())).as_chunks().0
+        self.lines.get(key.slot(self.used)).as_chunks().0
     }
 
     #[inline(always)]
@@ -183,11 +194,21 @@ mod tests {
     }
 
     #[test]
+    fn the_part_in_use_grows_only_for_a_far_longer_search() {
+        let mut table = Table::new(1 << 20);
+        let used = [3000, 5000, 10, 7000, u64::MAX].map(|nodes| {
+            table.begin_search(nodes);
+            table.used
+        });
+        assert_eq!(used, [6000, 6000, 6000, 14_000, 1 << 14]);
+    }
+
+    #[test]
     fn clearing_forgets_however_often_it_is_done() {
         let mut table = Table::new(0);
         for _ in 0..70_000 {
             table.put(Key(1 << 40), entry(1));
-            table.age();
+            table.begin_search(1);
             assert!(table.get(Key(1 << 40)).is_some());
             table.clear();
             assert_eq!(table.get(Key(1 << 40)), None);

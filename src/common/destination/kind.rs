@@ -14,6 +14,7 @@ const HEAD_BYTES: u64 = 4096;
 pub enum Kind {
     Book,
     Checkpoint,
+    Network,
     Openings,
     Page,
     Picture,
@@ -25,6 +26,7 @@ impl Kind {
         match self {
             Self::Book => "a Kado book",
             Self::Checkpoint => "a Kado checkpoint",
+            Self::Network => "a Kado network",
             Self::Openings => "a list of openings that Kado wrote",
             Self::Page => "a web page",
             Self::Picture => "an SVG picture",
@@ -52,6 +54,7 @@ impl Kind {
         let marks = [
             (Self::Book, head.starts_with(b"KADOBOOK")),
             (Self::Checkpoint, head.starts_with(b"KADOSOLV")),
+            (Self::Network, head.starts_with(b"KADO-NET")),
             (Self::Openings, text.starts_with("# balanced openings")),
             (Self::Page, text.starts_with("<!doctype html") || text.starts_with("<html")),
             (Self::Picture, text.starts_with("<svg")),
@@ -62,7 +65,7 @@ impl Kind {
 
     fn suits(self, path: &Path) -> bool {
         let extensions: &[&str] = match self {
-            Self::Book | Self::Checkpoint | Self::Openings => &[],
+            Self::Book | Self::Checkpoint | Self::Network | Self::Openings => &[],
             Self::Page => &["html", "htm"],
             Self::Picture => &["svg"],
             Self::Sgf => &["blksgf", "sgf"],

@@ -25,7 +25,7 @@ pub const RIVALS: usize = 5;
 pub struct Rival {
     /// The move.
     pub placement: Placement,
-    /// How far its score lies below the best move's.
+    /// How much less the search found it worth than the best move, as a [`Score`].
     pub loss: u8,
 }
 

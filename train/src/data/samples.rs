@@ -8,8 +8,6 @@ use super::games::{Turn, Turns, empty_board};
 
 /// The weight of the rest of the game, against the search's score, in a position's target.
 const LAMBDA: f32 = 0.7;
-/// The odds of a rival that scores the same as the best move. Its score is only an upper bound.
-const RIVAL_ODDS: f32 = 0.5;
 /// The loss, in squares, that makes a rival e times less likely.
 const RIVAL_TEMPERATURE: f32 = 1.0;
 
@@ -60,8 +58,7 @@ impl Sample {
     /// The probabilities that the policy should give, the best move's first. There is none for a pass.
     pub fn policy_targets(&self) -> Vec<(Placement, f32)> {
         let Some(best) = self.turn.best.placement() else { return Vec::new() };
-        let odds =
-            |loss: u8| RIVAL_ODDS * (-Score(loss.into()).squares() / RIVAL_TEMPERATURE).exp();
+        let odds = |loss: u8| (-Score(loss.into()).squares() / RIVAL_TEMPERATURE).exp();
         let rivals = self.turn.rivals.iter().flatten().map(|it| (it.placement, odds(it.loss)));
         let mut targets: Vec<_> = [(best, 1.0)].into_iter().chain(rivals).collect();
         let total: f32 = targets.iter().map(|&(_, odds)| odds).sum();

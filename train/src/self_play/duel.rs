@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kado_engine::search::Tuning;
+use kado_engine::search::{Search, Tuning};
 use kado_engine::{Budget, Network, Score};
 use kado_rules::{BySide, Position, Side, Start};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use super::player::Player;
+use super::endgame::Endgame;
 use crate::data::empty_board;
 use crate::stream;
 
@@ -39,6 +39,12 @@ pub enum MoveLimit {
     Time(Duration),
 }
 
+/// A contestant at the board.
+struct Player {
+    search: Search,
+    endgame: Endgame,
+}
+
 impl MoveLimit {
     /// A player whose tables, and whose trust in the solver, suit this limit.
     fn player(self, contestant: &Contestant) -> Player {
@@ -47,9 +53,10 @@ impl MoveLimit {
             Self::Nodes(nodes) => nodes,
             Self::Time(time) => time.as_millis() as u64 * NODES_PER_MILLISECOND,
         };
-        let mut player = Player::new(&contestant.network, nodes);
-        player.search.tuning = contestant.tuning.clone();
-        player
+        let table_bytes = nodes.saturating_mul(256).clamp(1 << 18, 1 << 26) as usize;
+        let mut search = Search::new(&contestant.network, table_bytes, 1);
+        search.tuning = contestant.tuning.clone();
+        Player { search, endgame: Endgame::new(&contestant.network, nodes) }
     }
 
     fn budget(self) -> Budget {
@@ -101,7 +108,8 @@ fn balanced_opening(judge: &mut Player, rng: &mut impl Rng) -> Position {
 /// The first side's final score.
 fn play(mut position: Position, mut players: BySide<&mut Player>, limit: MoveLimit) -> Score {
     for side in Side::BOTH {
-        players[side].new_game();
+        players[side].search.clear();
+        players[side].endgame.clear();
     }
     let score = loop {
         if position.is_finished() {
@@ -109,7 +117,7 @@ fn play(mut position: Position, mut players: BySide<&mut Player>, limit: MoveLim
         }
         let player = &mut *players[position.to_move()];
         // Both sides have the same solver, so a solved game needs no playing out.
-        if let Some((_, score)) = player.solve(&position) {
+        if let Some((_, score)) = player.endgame.solve(&position) {
             break score;
         }
         let root = player.search.root(&position);

@@ -1,7 +1,9 @@
 //! Games inside one process: varied ones to learn from, and matches to judge by.
 
 mod duel;
+mod endgame;
 mod player;
+mod tree;
 
 use std::sync::Arc;
 

@@ -9,6 +9,7 @@ use kado_train::fit::{Losses, Model, Replay, Schedule};
 use kado_train::stream;
 
 use super::options::{Common, Fitting, network};
+use crate::common::destination::{Destination, Kind};
 use crate::common::{WrongCall, output};
 
 /// Fit a network to games
@@ -43,6 +44,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         ensure!((0.0..=10.0).contains(&self.pace), WrongCall("--pace runs from 0 to 10".into()));
         let (parent, seed) = (network(self.net.as_deref())?, self.common.seed);
+        let out = Destination::open(&self.out, Kind::Network)?.apart_from(self.net.as_deref())?;
         let replay = self.replay(&self.games)?;
         let test = (!self.test.is_empty()).then(|| self.replay(&self.test)).transpose()?;
         self.common.start_threads()?;
@@ -61,7 +63,7 @@ impl Args {
             bar.set_position((done * self.positions as f32) as u64);
         })?;
         bar.finish_and_clear();
-        std::fs::write(&self.out, model.tensors().to_bytes())?;
+        out.save(model.tensors().to_bytes())?;
         measure(&model, "after")
     }
 

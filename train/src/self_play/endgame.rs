@@ -1,0 +1,41 @@
+//! The solver, as games inside one process use it.
+
+use std::sync::Arc;
+
+use kado_engine::solver::{self, Goal, Solver};
+use kado_engine::{Budget, Network, Score};
+use kado_rules::{Move, Position};
+
+/// No position with fewer pieces is worth an estimate of its cost.
+const FEWEST_PIECES: usize = 12;
+
+/// A solver for a player whose moves take about so many nodes.
+pub struct Endgame {
+    solver: Solver,
+    nodes: u64,
+}
+
+impl Endgame {
+    /// Its table is small enough to stay in the cache.
+    pub fn new(network: &Arc<Network>, nodes: u64) -> Self {
+        let mebibytes = 1 + (nodes >> 12).min(64) as usize;
+        Self { solver: Solver::with_network(mebibytes, 1, network), nodes }
+    }
+
+    pub fn clear(&mut self) {
+        self.solver.clear();
+    }
+
+    /// The best move and its score, if they are found for the price of a few searches.
+    pub fn solve(&mut self, position: &Position) -> Option<(Move, Score)> {
+        if position.pieces_placed() < FEWEST_PIECES
+            || solver::estimated_nodes(position, Goal::Margin) > 4 * self.nodes
+        {
+            return None;
+        }
+        let budget = Budget { nodes: Some(16 * self.nodes), ..Budget::default() };
+        let proof = self.solver.solve(position, Goal::Margin, &budget);
+        let best = proof.best.filter(|_| proof.settles(Goal::Margin))?;
+        Some((best, Score::of_final(proof.lower)))
+    }
+}
