@@ -47,7 +47,7 @@ impl Evaluator {
     }
 
     /// An evaluator for another thread, which shares this one's memory of top moves.
-    pub fn for_another_thread(&self) -> Self {
+    pub(crate) fn for_another_thread(&self) -> Self {
         Self::with_cache(Arc::clone(&self.network), Arc::clone(&self.policy_cache))
     }
 

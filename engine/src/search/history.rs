@@ -1,12 +1,15 @@
-//! Correction history and move history: where the network is wrong in this part of the game.
+//! Correction, move and cutoff history: where the network is wrong in this part of the game.
 //!
 //! A game is a sum of local fights, and most of them stay as they are throughout a search. So the
 //! network makes the same few mistakes in thousands of positions. Each of a position's or a
 //! move's [keys](super::history_keys) picks a weight, the weights add up to the error to expect,
 //! and each error that is seen moves them.
 
-/// The weights of a table: 256 KiB, so that both stay in the cache beside the network.
-const WEIGHTS: usize = 1 << 17;
+use super::history_keys::CorrectionKeys;
+use super::tuning::Tuning;
+
+/// The weights of a table: 512 KiB, so that both stay in the cache beside the network.
+const WEIGHTS: usize = 1 << 18;
 /// The integer for a weight of 1 in a score.
 const WEIGHT_ONE: i32 = 16;
 /// No surprise counts for more than this score.
@@ -48,9 +51,10 @@ impl History {
 /// One thread's histories.
 pub struct Histories {
     /// Move history: the evaluation after a move, beyond what the one before it and the policy say.
+    /// Between its weights lies the cutoff history: how often the move overtakes others.
     pub moves: History,
     /// Correction history: the searched score of a position, beyond its evaluation.
-    pub corrections: History,
+    corrections: History,
 }
 
 impl Histories {
@@ -61,6 +65,20 @@ impl Histories {
     pub fn clear(&mut self) {
         self.moves.0.fill(0);
         self.corrections.0.fill(0);
+    }
+
+    /// The error to expect of a position's evaluation.
+    #[inline(always)]
+    pub fn correction(&self, keys: CorrectionKeys) -> i32 {
+        self.corrections.get(keys.narrow) + self.corrections.get(keys.broad)
+    }
+
+    /// Learns that the error was greater by `surprise`.
+    #[inline(always)]
+    pub fn learn_correction(&mut self, keys: CorrectionKeys, surprise: i32, tuning: &Tuning) {
+        let decay = tuning.correction_decay;
+        self.corrections.update(keys.narrow, surprise, tuning.correction_rate, decay);
+        self.corrections.update(keys.broad, surprise, tuning.broad_correction_rate, decay);
     }
 }
 

@@ -6,8 +6,6 @@ use kado_rules::{Move, Placement, Side};
 use super::node::Node;
 use crate::hash::key::{ODD, fold};
 
-/// See [`correction_keys`].
-pub type CorrectionKeys = [u32; 6];
 /// See [`MoveContext::keys`].
 pub type MoveKeys = [u32; 4];
 
@@ -18,23 +16,44 @@ fn key(kind: u64, mover: Side, one: u64, other: u64) -> u32 {
     (fold(one ^ salt, other ^ salt.rotate_left(29)).wrapping_mul(ODD) >> 32) as u32
 }
 
-/// The keys of a position: both sides' corners in each quarter of the board, and the last move
-/// with each of the two before it.
+/// The keys of a position.
+#[derive(Clone, Copy)]
+pub struct CorrectionKeys {
+    /// Both sides' corners in each quarter of the board, and the last move with each of the two
+    /// before it.
+    pub narrow: [u32; 6],
+    /// Each of those moves alone. Many more positions share these, so they learn more slowly.
+    pub broad: [u32; 3],
+}
+
+impl CorrectionKeys {
+    #[inline(always)]
+    pub fn of(node: &Node) -> Self {
+        const LEFT: u64 = 0x00ff_00ff_00ff_00ff;
+        let mover = node.position.to_move();
+        let [first, second] = Side::BOTH.map(|side| node.position.corners(side).words());
+        let quarter = |index: usize| {
+            let (word, shift) = (index & 2, 8 * (index & 1));
+            let half_rows = |words: [u64; 4]| {
+                words[word] >> shift & LEFT | (words[word + 1] >> shift & LEFT) << 8
+            };
+            key(index as u64, mover, half_rows(first), half_rows(second))
+        };
+        let played = |age: usize| u64::from(node.trail[age].bits());
+        let pair = |age: usize| key(3 + age as u64, mover, played(0), played(age));
+        let single = |age: usize| key(6 + age as u64 % 2, mover, played(age), 0);
+        Self {
+            narrow: [quarter(0), quarter(1), quarter(2), quarter(3), pair(1), pair(2)],
+            broad: [single(0), single(1), single(2)],
+        }
+    }
+}
+
+/// A move's keys in the cutoff history. They are the odd neighbours of its even keys in the move
+/// history, so that both weights are in one cache line.
 #[inline(always)]
-pub fn correction_keys(node: &Node) -> CorrectionKeys {
-    const LEFT: u64 = 0x00ff_00ff_00ff_00ff;
-    let mover = node.position.to_move();
-    let [first, second] = Side::BOTH.map(|side| node.position.corners(side).words());
-    let quarter = |index: usize| {
-        let (word, shift) = (index & 2, 8 * (index & 1));
-        let half_rows =
-            |words: [u64; 4]| words[word] >> shift & LEFT | (words[word + 1] >> shift & LEFT) << 8;
-        key(index as u64, mover, half_rows(first), half_rows(second))
-    };
-    let pair = |age: usize| {
-        key(3 + age as u64, mover, node.trail[0].bits().into(), node.trail[age].bits().into())
-    };
-    [quarter(0), quarter(1), quarter(2), quarter(3), pair(1), pair(2)]
+pub const fn cutoff_keys([_, last, second, corners]: MoveKeys) -> [u32; 3] {
+    [last | 1, second | 1, corners | 1]
 }
 
 /// What the keys of a node's moves have in common.
@@ -71,7 +90,8 @@ impl MoveContext {
         let lower = u64::from_le_bytes(rows[1]) & (columns * 0x0000_0001_0001_0001);
         let bits = u32::from(Move::from(placement).bits());
         let [last, second] = self.last_moves.map(|key| key.wrapping_add(bits));
-        [self.ply, last, second, key(3, self.mover, upper, lower).wrapping_add(bits)]
+        let corners = key(3, self.mover, upper, lower).wrapping_add(bits);
+        [self.ply << 1, last << 1, second << 1, corners << 1]
     }
 }
 
@@ -93,7 +113,8 @@ mod tests {
 
     #[test]
     fn a_quarter_keeps_its_key_while_play_is_elsewhere() {
-        let [one, other] = ["55a0 aaa0", "55a0 aab0"].map(|line| correction_keys(&node(line)));
+        let [one, other] =
+            ["55a0 aaa0", "55a0 aab0"].map(|line| CorrectionKeys::of(&node(line)).narrow);
         assert_eq!(shared(one, other), [true, true, true, false, false, false]);
     }
 

@@ -10,6 +10,7 @@ mod root;
 mod searcher;
 mod table;
 mod tuning;
+mod window;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

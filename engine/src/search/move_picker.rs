@@ -7,9 +7,10 @@ use kado_rules::Placement;
 use kado_rules::simd::Kernel;
 
 use super::depth::Depth;
-use super::history_keys::MoveContext;
+use super::history_keys::{MoveContext, cutoff_keys};
 use super::node::Node;
-use super::searcher::{Searcher, Spent, Window};
+use super::searcher::{Searcher, Spent};
+use super::window::Window;
 use crate::Score;
 use crate::network::logit::Logit;
 use crate::network::ranking::TOP_MOVES;
@@ -18,6 +19,8 @@ use crate::network::ranking::TOP_MOVES;
 const MAX_WIDTH: usize = 96;
 /// Most nodes end within this many moves, so only their entries are fetched ahead.
 const PREFETCHED: usize = 3;
+/// What the cutoff history gives a move that was best, and takes from those tried before it.
+const REWARD: i32 = 200;
 /// The move history takes any greater loss by a move as this one.
 const WORST_GAIN: i32 = -200;
 
@@ -80,8 +83,10 @@ impl<K: Kernel> Searcher<'_, K> {
         for _ in 0..width.max(TOP_MOVES) {
             let Some((placement, logit)) = ranking.next() else { break };
             let logit = logit - *most.get_or_insert(logit);
-            let history = self.histories.moves.get(context.keys(placement));
-            let ordering_score = logit + self.tuning.as_logit(history);
+            let keys = context.keys(placement);
+            let gain = self.tuning.as_logit(self.histories.moves.get(keys));
+            let cutoffs = self.histories.moves.get(cutoff_keys(keys)) * self.tuning.cutoff_share;
+            let ordering_score = logit + gain + Logit(cutoffs / 64);
             moves.push(PickedMove { placement, logit, ordering_score });
         }
         moves.sort_unstable_by_key(PickedMove::sort_key);
@@ -107,6 +112,22 @@ impl<K: Kernel> Searcher<'_, K> {
             history.update(keys, gain - expected, self.tuning.move_history_rate, 0);
         }
         Ok(child)
+    }
+
+    /// Teaches the cutoff history that `best` has beaten the moves that were tried before it.
+    #[inline(always)]
+    pub fn reward(
+        &mut self,
+        node: &Node,
+        depth: Depth,
+        best: Placement,
+        earlier: impl Iterator<Item = Placement> + Clone,
+    ) {
+        let Some(penalty) = REWARD.checked_div(earlier.clone().count() as i32) else { return };
+        let (context, rate) = (MoveContext::of(node), self.tuning.cutoff_rate_at(depth));
+        for (placement, reward) in earlier.map(|it| (it, -penalty)).chain([(best, REWARD)]) {
+            self.histories.moves.update(cutoff_keys(context.keys(placement)), reward, rate, 256);
+        }
     }
 
     /// What is known of the position after a move, as a logit of that move.

@@ -7,7 +7,8 @@ use kado_rules::{Move, Position};
 
 use super::depth::Depth;
 use super::node::Node;
-use super::searcher::{Searcher, Spent, Window};
+use super::searcher::{Searcher, Spent};
+use super::window::Window;
 use super::{Candidate, Progress, Rated, Root};
 use crate::Score;
 use crate::hash::key::Key;
@@ -17,7 +18,7 @@ const MAX_DEPTH: Depth = Depth::plies(42);
 
 impl<K: Kernel> Searcher<'_, K> {
     /// Searches ever deeper from `first_depth`, until the budget is spent or `report`, which hears
-    /// of each finished depth, says to stop.
+    /// of each whole ply that is finished, says to stop.
     pub fn deepen(
         &mut self,
         root: &Root,
@@ -25,7 +26,8 @@ impl<K: Kernel> Searcher<'_, K> {
         report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
     ) -> Progress {
         let mut progress = Progress { best: Vec::new(), depth: 0, nodes: 0 };
-        for depth in (first_depth.0..=MAX_DEPTH.0).step_by(Depth::PLY.0 as usize).map(Depth) {
+        let step = self.tuning.iteration_step.clamp(Depth::PLY.0 / 4, Depth::PLY.0);
+        for depth in (first_depth.0..=MAX_DEPTH.0).step_by(step as usize).map(Depth) {
             let finished = self.kernel.outlined(
                 #[inline(always)]
                 || self.iterate(root, depth, &mut progress.best),
@@ -37,8 +39,8 @@ impl<K: Kernel> Searcher<'_, K> {
             if finished.is_err() {
                 break;
             }
-            progress.depth = depth.whole_plies() as u32;
-            if report(&progress).is_break() {
+            let reached = std::mem::replace(&mut progress.depth, depth.whole_plies() as u32);
+            if progress.depth > reached && report(&progress).is_break() {
                 break;
             }
         }

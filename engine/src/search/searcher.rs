@@ -5,10 +5,11 @@ use kado_rules::simd::Kernel;
 
 use super::depth::Depth;
 use super::history::Histories;
-use super::history_keys::{CorrectionKeys, correction_keys};
+use super::history_keys::CorrectionKeys;
 use super::node::Node;
 use super::table::{Bound, Entry, Table};
 use super::tuning::Tuning;
+use super::window::{Shrinkage, Window};
 use crate::network::evaluator::{Evaluation, Evaluator};
 use crate::network::logit::Logit;
 use crate::{Budget, Score};
@@ -16,29 +17,6 @@ use crate::{Budget, Score};
 /// The budget ran out, and the score of the node is unknown.
 #[derive(Debug)]
 pub struct Spent;
-
-/// The scores that matter to a node's parent lie strictly between these two.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub alpha: Score,
-    pub beta: Score,
-}
-
-impl Window {
-    /// The window that only asks whether a score beats `alpha`.
-    pub fn above(alpha: Score) -> Self {
-        Self { alpha, beta: alpha + 1 }
-    }
-
-    /// Whether an exact score is wanted, as on the principal variation.
-    pub fn is_open(self) -> bool {
-        self.beta > self.alpha + 1
-    }
-
-    fn for_opponent(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
-}
 
 /// The clock is read once in this many visits: every few tens of microseconds.
 const VISITS_PER_POLL: u32 = 16;
@@ -88,35 +66,58 @@ impl<'a, K: Kernel> Searcher<'a, K> {
                 if known.depth == Entry::FINISHED {
                     return Ok(known.score);
                 }
-                let keys = correction_keys(node);
-                let correction =
-                    self.histories.corrections.get(keys) * self.tuning.correction_share / 64;
-                let estimate =
-                    Entry { evaluation: known.evaluation + correction, ..known }.estimate();
+                let (keys, tuning) = (CorrectionKeys::of(node), self.tuning);
+                let correction = self.histories.correction(keys) * tuning.correction_share / 64;
+                let evaluation = known.evaluation + correction;
+                let estimate = Entry { evaluation, ..known }.estimate();
                 if depth <= Depth::ZERO {
                     return Ok(estimate);
                 }
-                if !window.is_open() {
-                    if known.depth >= depth
-                        && (known.is_at_least(window.beta) || known.is_at_most(window.alpha))
-                    {
-                        return Ok(known.score);
-                    }
-                    if estimate >= window.beta + self.tuning.reverse_futility_margin(depth) {
-                        return Ok(estimate
-                            - (estimate.0 - window.beta.0) * self.tuning.reverse_futility_damping
-                                / 64);
-                    }
-                    if estimate <= window.alpha - self.tuning.razoring_margin(depth) {
-                        return Ok(estimate);
-                    }
+                if !window.is_open()
+                    && let Some(score) = self.prune(node, known, estimate, depth, window)?
+                {
+                    return Ok(score);
                 }
-                let found = self.expand(node, known, depth, window)?;
+                let shrinkage = Shrinkage { evaluation, kept: tuning.unshrunk(depth) };
+                let mut found = self.expand(node, known, depth, shrinkage.widen(window))?;
+                found.score = shrinkage.apply(found.score);
                 self.table.put(node.key, found);
                 self.update_correction(keys, found);
                 Ok(found.score)
             },
         )
+    }
+
+    /// A score that stands for the search of `node` with a null window: from the table, or by
+    /// reverse futility pruning, razoring or ProbCut.
+    #[inline(always)]
+    fn prune(
+        &mut self,
+        node: &Node,
+        known: Entry,
+        estimate: Score,
+        depth: Depth,
+        Window { alpha, beta }: Window,
+    ) -> Result<Option<Score>, Spent> {
+        let tuning = self.tuning;
+        if known.depth >= depth && (known.is_at_least(beta) || known.is_at_most(alpha)) {
+            return Ok(Some(known.score));
+        }
+        if estimate >= beta + tuning.reverse_futility_margin(depth) {
+            return Ok(Some(
+                estimate - (estimate.0 - beta.0) * tuning.reverse_futility_damping / 64,
+            ));
+        }
+        if estimate <= alpha - tuning.razoring_margin(depth) {
+            return Ok(Some(estimate));
+        }
+        let (shallow, bound) =
+            (depth - Depth(tuning.probcut_reduction), alpha - tuning.probcut_margin);
+        if estimate <= alpha && shallow >= Depth::PLY {
+            let score = self.search(node, shallow, Window::above(bound))?;
+            return Ok((score <= bound).then_some(score + tuning.probcut_margin));
+        }
+        Ok(None)
     }
 
     /// What the table knows of `node`, after evaluating it if that is nothing.
@@ -151,11 +152,9 @@ impl<'a, K: Kernel> Searcher<'a, K> {
     /// Learns the evaluation's error, unless `found` is a bound that leaves it open.
     #[inline(always)]
     fn update_correction(&mut self, keys: CorrectionKeys, found: Entry) {
-        let history = &mut self.histories.corrections;
-        let expected = found.evaluation + history.get(keys);
+        let expected = found.evaluation + self.histories.correction(keys);
         if found.is_at_least(expected) || found.is_at_most(expected) {
-            let Tuning { correction_rate, correction_decay, .. } = *self.tuning;
-            history.update(keys, found.score.0 - expected.0, correction_rate, correction_decay);
+            self.histories.learn_correction(keys, found.score.0 - expected.0, self.tuning);
         }
     }
 
@@ -197,6 +196,11 @@ impl<'a, K: Kernel> Searcher<'a, K> {
                 if score >= window.beta {
                     break;
                 }
+            }
+            if let Some(best) = best.filter(|_| best != hash_move) {
+                let earlier =
+                    moves.iter().map(|picked| picked.placement).take_while(|&it| it != best);
+                self.reward(node, depth, best, hash_move.into_iter().chain(earlier));
             }
             if hash_move.is_none() && moves.is_empty() {
                 score = self.search_move(

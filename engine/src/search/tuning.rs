@@ -49,10 +49,20 @@ constants! {
     move_history_rate = 32, step 12;
     /// How fast the correction history does.
     correction_rate = 22, step 10;
+    /// How fast it does under its broad keys.
+    broad_correction_rate = 10, step 5;
     /// How much of the correction history's weights is held against each surprise, in 256ths.
     correction_decay = 110, step 40;
     /// The share of the correction history that is added to an evaluation, in 64ths.
-    correction_share = 42, step 14;
+    correction_share = 39, step 14;
+    /// How fast the cutoff history follows a node of one ply, in 256ths.
+    cutoff_rate = 28, step 14;
+    /// The share of the cutoff history that is added to a logit, in 64ths.
+    cutoff_share = 60, step 24;
+    /// The weight of a node's evaluation in its searched score, in 64ths.
+    shrinkage = 6, step 4;
+    /// Above this depth, that weight is 0.
+    shrinkage_depth = 320, step 90;
     /// The reduction for each unit of ln(rank) × ln(depth).
     rank_reduction = 18, step 8;
     /// The reduction for each nat that a move lies behind the first.
@@ -64,17 +74,23 @@ constants! {
     /// A move that beats alpha under a larger reduction than this is next tried under half of it.
     halved_reduction = 128, step 35;
     /// Added to an evaluation for the side to move, since the best of several estimates runs high.
-    tempo = 6, step 4;
+    tempo = 11, step 4;
     /// Reverse futility: how far above beta an evaluation ends a node when almost no depth is left.
     reverse_futility_base = 28, step 10;
     /// How much further for each ply of depth.
-    reverse_futility_per_ply = 27, step 5;
+    reverse_futility_per_ply = 20, step 5;
     /// The share of such an evaluation's lead over beta that is not passed on, in 64ths.
     reverse_futility_damping = 32, step 12;
     /// Razoring: how far below alpha an evaluation ends a node when almost no depth is left.
     razoring_base = 44, step 10;
     /// How much further for each ply of depth.
-    razoring_per_ply = 46, step 6;
+    razoring_per_ply = 36, step 6;
+    /// ProbCut: how far below alpha a shallow search ends a node.
+    probcut_margin = 72, step 16;
+    /// How much shallower that search is.
+    probcut_reduction = 200, step 20;
+    /// The depth that each iteration adds.
+    iteration_step = 43, step 10;
     /// Half the width of the first window at the root.
     aspiration = 30, step 7;
 }
@@ -143,6 +159,16 @@ impl Tuning {
         let per_rank = self.rank_reduction * ln(depth.whole_plies() as usize) / 64;
         let reduction = (per_rank * ln(rank + 1) + self.gap_reduction * gap.0) / 64;
         Depth(if pv { reduction * self.pv_reduction / 64 } else { reduction }.max(0))
+    }
+
+    /// How fast the cutoff history follows a node of this depth.
+    pub(super) fn cutoff_rate_at(&self, depth: Depth) -> i32 {
+        (self.cutoff_rate * (1 + depth.whole_plies().min(5)) / 2).min(256)
+    }
+
+    /// The weight of the search in the score of a node of this depth, in 64ths.
+    pub(super) fn unshrunk(&self, depth: Depth) -> i32 {
+        if depth > Depth(self.shrinkage_depth) { 64 } else { 64 - self.shrinkage }
     }
 
     /// How far above beta an evaluation is trusted in place of a search.
