@@ -1,7 +1,8 @@
 import _thread
 import math
+import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
@@ -117,6 +118,15 @@ def test_bad_arguments_name_their_fault() -> None:
             call()
 
 
+@pytest.fixture
+def ctrl_c() -> Iterator[None]:
+    """Heeds Ctrl-C, which a shell tells its background jobs to ignore."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize(
     "endless",
     [
