@@ -7,9 +7,14 @@ use serde_json::{Value, json};
 
 use crate::harness::{Scratch, assert_played_out, moves};
 
-/// Where the first mover of a game began.
-pub fn start(game: &Value) -> Start {
-    Start::covered_by(moves(game)[0].placement().unwrap()).unwrap()
+/// How many pairs of a first mover and its start cell there are. A game that was forfeited before
+/// its first move shows no start cell.
+pub fn seatings(games: &[Value]) -> usize {
+    let seating = |game: &Value| {
+        let start = Start::covered_by(moves(game).first()?.placement().unwrap()).unwrap();
+        Some((game["players"][0].to_string(), start))
+    };
+    games.iter().filter_map(seating).collect::<HashSet<_>>().len()
 }
 
 #[test]
@@ -75,8 +80,7 @@ fn a_match_protocol_engine_takes_all_four_seatings() {
         let games = scratch.games(folder);
         games.iter().for_each(assert_played_out);
         assert!(games.iter().all(|game| game["rules"] == "icfpt" && game["opening"] == 0));
-        let seatings: HashSet<_> = games.iter().map(|it| (&it["players"][0], start(it))).collect();
-        assert_eq!(seatings.len(), 4);
+        assert_eq!(seatings(&games), 4);
     }
 }
 

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::harness::{Scratch, assert_lost, assert_played_out, wait_until};
-use crate::serve::{play_on, seatings, serve};
+use crate::matches::seatings;
+use crate::serve::{play_on, serve};
 
 /// How many games each first mover played against each second.
 fn meetings(games: &[Value]) -> HashMap<String, u32> {

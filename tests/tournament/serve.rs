@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::harness::{Running, Scratch, assert_lost, assert_played_out, moves};
-use crate::matches::start;
+use crate::matches::seatings;
 
 /// Starts a server. What it says after its first line goes to the file `log`.
 pub fn serve(scratch: &Scratch, options: &str) -> (Running, SocketAddr) {
@@ -44,10 +44,6 @@ pub fn play_on(server: SocketAddr, ids: &[&str]) {
             });
         }
     });
-}
-
-pub fn seatings(games: &[Value]) -> usize {
-    games.iter().map(|game| (&game["players"][0], start(game))).collect::<HashSet<_>>().len()
 }
 
 #[test]
