@@ -5,10 +5,13 @@
 //! move's [keys](super::history_keys) picks a weight, the weights add up to the error to expect,
 //! and each error that is seen moves them.
 
+use kado_rules::simd::Kernel;
+
 use super::history_keys::CorrectionKeys;
 use super::tuning::Tuning;
 
-/// The weights of a table: 512 KiB, so that both stay in the cache beside the network.
+/// The weights of a table: 512 KiB. The network pushes them out of the nearer caches, so the search
+/// asks for them ahead of their use.
 const WEIGHTS: usize = 1 << 18;
 /// The integer for a weight of 1 in a score.
 const WEIGHT_ONE: i32 = 16;
@@ -23,6 +26,14 @@ pub struct History(Box<[i16; WEIGHTS]>);
 impl History {
     fn new() -> Self {
         Self(bytemuck::zeroed_box())
+    }
+
+    /// Hints that the weights of `keys` will soon be read.
+    #[inline(always)]
+    pub fn prefetch(&self, kernel: impl Kernel, keys: &[u32]) {
+        for &key in keys {
+            kernel.prefetch(&self.0[key as usize % WEIGHTS]);
+        }
     }
 
     /// The error to expect, as a score.
@@ -65,6 +76,13 @@ impl Histories {
     pub fn clear(&mut self) {
         self.moves.0.fill(0);
         self.corrections.0.fill(0);
+    }
+
+    /// Hints that [`Histories::correction`] will soon be asked.
+    #[inline(always)]
+    pub fn prefetch_correction(&self, kernel: impl Kernel, keys: CorrectionKeys) {
+        self.corrections.prefetch(kernel, &keys.narrow);
+        self.corrections.prefetch(kernel, &keys.broad);
     }
 
     /// The error to expect of a position's evaluation.

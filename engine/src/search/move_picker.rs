@@ -7,7 +7,7 @@ use kado_rules::Placement;
 use kado_rules::simd::Kernel;
 
 use super::depth::Depth;
-use super::history_keys::{MoveContext, cutoff_keys};
+use super::history_keys::{CorrectionKeys, MoveContext, MoveKeys, cutoff_keys};
 use super::node::Node;
 use super::searcher::{Searcher, Spent};
 use super::window::Window;
@@ -32,6 +32,7 @@ pub struct PickedMove {
     logit: Logit,
     /// The logit, with all else that speaks for the move.
     pub ordering_score: Logit,
+    keys: MoveKeys,
 }
 
 impl PickedMove {
@@ -47,12 +48,13 @@ impl<K: Kernel> Searcher<'_, K> {
     pub fn pick_moves(
         &mut self,
         node: &Node,
+        context: &MoveContext,
         evaluation: Score,
         depth: Depth,
         searched: Option<Placement>,
     ) -> Result<ArrayVec<PickedMove, MAX_WIDTH>, Spent> {
         let Self { kernel, tuning, table, .. } = *self;
-        let mut moves = self.likeliest(node, tuning.width(depth).min(MAX_WIDTH));
+        let mut moves = self.likeliest(node, context, tuning.width(depth).min(MAX_WIDTH));
         let most = moves.first().map_or(Logit(0), |first| first.ordering_score);
         let least = most - tuning.widest_gap(depth);
         moves.retain(|next| next.ordering_score >= least && Some(next.placement) != searched);
@@ -71,23 +73,30 @@ impl<K: Kernel> Searcher<'_, K> {
 
     /// The best `width` of the policy's top moves, in the order that the move history gives them.
     #[inline(always)]
-    fn likeliest(&mut self, node: &Node, width: usize) -> ArrayVec<PickedMove, MAX_WIDTH> {
+    fn likeliest(
+        &mut self,
+        node: &Node,
+        context: &MoveContext,
+        width: usize,
+    ) -> ArrayVec<PickedMove, MAX_WIDTH> {
         self.nodes += 1;
         let mut ranking = if width <= TOP_MOVES {
             self.evaluator.top_moves(self.kernel, &node.position, node.key).iter()
         } else {
             self.evaluator.rank(self.kernel, &node.position).best_first()
         };
-        let (context, mut most) = (MoveContext::of(node), None);
-        let mut moves = ArrayVec::new();
+        let (mut moves, mut most) = (ArrayVec::new(), None);
         for _ in 0..width.max(TOP_MOVES) {
             let Some((placement, logit)) = ranking.next() else { break };
             let logit = logit - *most.get_or_insert(logit);
             let keys = context.keys(placement);
-            let gain = self.tuning.as_logit(self.histories.moves.get(keys));
-            let cutoffs = self.histories.moves.get(cutoff_keys(keys)) * self.tuning.cutoff_share;
-            let ordering_score = logit + gain + Logit(cutoffs / 64);
-            moves.push(PickedMove { placement, logit, ordering_score });
+            self.histories.moves.prefetch(self.kernel, &keys);
+            moves.push(PickedMove { placement, logit, ordering_score: logit, keys });
+        }
+        for PickedMove { ordering_score, keys, .. } in &mut moves {
+            let gain = self.tuning.as_logit(self.histories.moves.get(*keys));
+            let cutoffs = self.histories.moves.get(cutoff_keys(*keys)) * self.tuning.cutoff_share;
+            *ordering_score += gain + Logit(cutoffs / 64);
         }
         moves.sort_unstable_by_key(PickedMove::sort_key);
         moves.truncate(width);
@@ -104,10 +113,10 @@ impl<K: Kernel> Searcher<'_, K> {
         picked: &PickedMove,
     ) -> Result<Node, Spent> {
         let child = node.after(self.kernel, picked.placement.into());
+        self.histories.prefetch_correction(self.kernel, CorrectionKeys::of(&child));
         if self.table.get(child.key).is_none() {
             let gain = (-self.evaluate(&child)?.evaluation.0 - evaluation.0).max(WORST_GAIN);
-            let (keys, history) =
-                (MoveContext::of(node).keys(picked.placement), &mut self.histories.moves);
+            let (keys, history) = (picked.keys, &mut self.histories.moves);
             let expected = self.tuning.as_score(picked.logit) + history.get(keys);
             history.update(keys, gain - expected, self.tuning.move_history_rate, 0);
         }
@@ -118,13 +127,13 @@ impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     pub fn reward(
         &mut self,
-        node: &Node,
+        context: &MoveContext,
         depth: Depth,
         best: Placement,
         earlier: impl Iterator<Item = Placement> + Clone,
     ) {
         let Some(penalty) = REWARD.checked_div(earlier.clone().count() as i32) else { return };
-        let (context, rate) = (MoveContext::of(node), self.tuning.cutoff_rate_at(depth));
+        let rate = self.tuning.cutoff_rate_at(depth);
         for (placement, reward) in earlier.map(|it| (it, -penalty)).chain([(best, REWARD)]) {
             self.histories.moves.update(cutoff_keys(context.keys(placement)), reward, rate, 256);
         }

@@ -5,7 +5,7 @@ use kado_rules::simd::Kernel;
 
 use super::depth::Depth;
 use super::history::Histories;
-use super::history_keys::CorrectionKeys;
+use super::history_keys::{CorrectionKeys, MoveContext};
 use super::node::Node;
 use super::table::{Bound, Entry, Table};
 use super::tuning::Tuning;
@@ -62,11 +62,12 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         self.kernel.outlined(
             #[inline(always)]
             || {
+                let (keys, tuning) = (CorrectionKeys::of(node), self.tuning);
+                self.histories.prefetch_correction(self.kernel, keys);
                 let known = self.probe(node)?;
                 if known.depth == Entry::FINISHED {
                     return Ok(known.score);
                 }
-                let (keys, tuning) = (CorrectionKeys::of(node), self.tuning);
                 let correction = self.histories.correction(keys) * tuning.correction_share / 64;
                 let evaluation = known.evaluation + correction;
                 let estimate = Entry { evaluation, ..known }.estimate();
@@ -174,7 +175,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             score = self.search_move(&node.after(self.kernel, placement.into()), depth, window)?;
         }
         if score < window.beta {
-            let moves = self.pick_moves(node, known.evaluation, depth, hash_move)?;
+            let context = &MoveContext::of(node);
+            let moves = self.pick_moves(node, context, known.evaluation, depth, hash_move)?;
             let most = moves.first().map_or(Logit(0), |first| first.ordering_score);
             for (rank, picked) in (usize::from(hash_move.is_some())..).zip(&moves) {
                 let window = Window { alpha: window.alpha.max(score), ..window };
@@ -200,7 +202,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             if let Some(best) = best.filter(|_| best != hash_move) {
                 let earlier =
                     moves.iter().map(|picked| picked.placement).take_while(|&it| it != best);
-                self.reward(node, depth, best, hash_move.into_iter().chain(earlier));
+                self.reward(context, depth, best, hash_move.into_iter().chain(earlier));
             }
             if hash_move.is_none() && moves.is_empty() {
                 score = self.search_move(
