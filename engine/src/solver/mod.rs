@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod buckets;
 mod checkpoint;
 mod corner_moves;
 mod cost;
@@ -87,7 +88,7 @@ impl Solver {
     pub fn with_network(hash_mib: usize, threads: usize, network: &Arc<Network>) -> Self {
         let orderings = (0..threads.max(1)).map(|_| MoveOrdering::new(network)).collect();
         Self {
-            shared: Shared::new(hash_mib.saturating_mul(1 << 20)),
+            shared: Shared::new(hash_mib.saturating_mul(1 << 20), threads.max(1)),
             orderings,
             passing: Passing::Forced,
         }

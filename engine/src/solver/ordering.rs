@@ -90,6 +90,7 @@ impl<K: Kernel> Context<'_, K> {
             #[inline(always)]
             || {
                 let child = self.node.after(self.kernel, placement);
+                self.tables.prefetch(self.kernel, child.key());
                 let inputs = proof_size::inputs(self.kernel, &child, self.need(placement), advice);
                 (proof_size::size(&inputs), child)
             },

@@ -25,9 +25,9 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub fn new(bytes: usize) -> Self {
+    pub fn new(bytes: usize, threads: usize) -> Self {
         Self {
-            tables: Tables::new(bytes),
+            tables: Tables::new(bytes, threads),
             watch: Watch::new(),
             finished: AtomicBool::new(false),
             claims: bytemuck::zeroed_slice_box(CLAIMS),

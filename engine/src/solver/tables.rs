@@ -1,5 +1,6 @@
 //! The transposition table, and the table of packings.
 
+use kado_rules::simd::Kernel;
 use kado_rules::{CellSet, Move, Placement};
 
 use super::key::Key;
@@ -7,8 +8,13 @@ use super::node::Node;
 use super::table::Table;
 use super::verdict::{RelevanceZone, Verdict};
 
-/// Most packings are asked for again soon or never, so a table that fits the cache does best.
+/// Few packings are costly, so they need little room.
 const MOST_PACKING_BYTES: usize = 4 << 20;
+/// What each thread adds to either table for cheap results: a part of its core's cache.
+const CACHED_BYTES: usize = 256 << 10;
+/// The nodes from which a verdict counts as costly, and a packing.
+const COSTLY_VERDICT: u64 = 16;
+const COSTLY_PACKING: u64 = 64;
 
 /// The first 32 bits of an entry in either table.
 #[derive(Clone, Copy)]
@@ -46,14 +52,24 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    pub fn new(bytes: usize) -> Self {
+    pub fn new(bytes: usize, threads: usize) -> Self {
         let packing_bytes = (bytes / 2).min(MOST_PACKING_BYTES);
-        Self { nodes: Table::new(bytes - packing_bytes), packings: Table::new(packing_bytes) }
+        let cached_bytes = CACHED_BYTES.saturating_mul(threads);
+        Self {
+            nodes: Table::new(bytes - packing_bytes, cached_bytes, COSTLY_VERDICT),
+            packings: Table::new(packing_bytes, cached_bytes, COSTLY_PACKING),
+        }
     }
 
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.packings.clear();
+    }
+
+    /// Hints that the node with this key will soon be looked up.
+    #[inline(always)]
+    pub fn prefetch(&self, kernel: impl Kernel, key: Key) {
+        self.nodes.prefetch(kernel, key);
     }
 
     /// Whether [`Tables::verdict`] would find one.
