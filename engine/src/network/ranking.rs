@@ -21,7 +21,7 @@ const NONE: i32 = i32::MIN;
 /// Logits are held within this, so that a key has room for one and for its correction.
 const MOST_LOGIT: i32 = (1 << (30 - PLACEMENT_BITS)) - 1;
 
-/// The keys of the top moves, best first, and then as many of [`NONE`] as it takes.
+/// The keys of the top moves, best first, and then as many of `NONE` as it takes.
 #[derive(Clone, Copy, Debug)]
 pub struct TopMoves(pub(crate) [i32; TOP_MOVES]);
 
