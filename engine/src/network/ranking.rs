@@ -33,7 +33,7 @@ impl TopMoves {
     }
 
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.iter().filter(|&&key| key != NONE).count()
     }
 }
@@ -93,6 +93,12 @@ impl Ranking {
         for key in keys {
             self.top_moves.0[keys.iter().filter(|&&other| other > key).count()] = key;
         }
+    }
+
+    /// How many placements there are.
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.keys.len()
     }
 
     /// The placements that had a second look.

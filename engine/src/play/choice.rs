@@ -11,7 +11,7 @@ use kado_rules::Move;
 pub enum Stage {
     /// The opening book.
     Book,
-    /// Alpha-beta on the evaluation.
+    /// A search on the evaluation.
     Search,
     /// The exact solver.
     Solver,

@@ -19,6 +19,9 @@ const CLEAR_LEAD: f32 = 0.5;
 const TIE_BREAK_TEMPERATURE: f32 = 0.05;
 /// How many of the book's moves the search tries before the policy's.
 const BOOK_MOVES_FIRST: usize = 4;
+/// On a clock, the graph search goes on past the soft limit until its best move has this share of
+/// the visits.
+const SETTLED_SHARE: f32 = 0.7;
 /// Pondering goes to the solver if a proof should take no longer than this.
 const PONDER_PROOF: Duration = Duration::from_secs(1);
 
@@ -165,18 +168,26 @@ impl Engine {
     ) -> Choice {
         let root = self.root_moves(position, request);
         report(root.placements().next().into());
-        let found = self.search.run(&root, budget, |progress| {
-            report(progress.best[0].mv);
-            if effort.is_past_soft_limit() || request.is_met_at(progress.depth) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        let best = &found.best[0];
-        report(best.mv);
-        let choice = Choice::new(best.mv, Stage::Search, best.score.margin(position));
-        Choice { depth: found.depth, nodes: found.nodes, ..choice }
+        let mut go_on = |mv, is_enough| {
+            report(mv);
+            if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let (mv, score, depth, nodes) = if request.depth.is_none() && self.is_unhandicapped() {
+            let found = self.search.choose(&root, budget, &mut |found| {
+                go_on(found.mv, found.share > SETTLED_SHARE && effort.is_past_soft_limit())
+            });
+            (found.mv, found.score, found.depth, found.nodes)
+        } else {
+            let found = self.search.deepen(&root, budget, |found| {
+                go_on(
+                    found.best[0].mv,
+                    effort.is_past_soft_limit() || request.is_met_at(found.depth),
+                )
+            });
+            (found.best[0].mv, found.best[0].score, found.depth, found.nodes)
+        };
+        report(mv);
+        Choice { depth, nodes, ..Choice::new(mv, Stage::Search, score.margin(position)) }
     }
 
     fn root_moves(&mut self, position: &Position, request: &Request) -> Root {
@@ -214,7 +225,7 @@ impl Engine {
             self.solver.solve(position, Goal::Margin, &budget);
         } else {
             let root = self.search.root(position);
-            self.search.run(&root, &budget, |_| ControlFlow::Continue(()));
+            self.search.choose(&root, &budget, &mut |_| ControlFlow::Continue(()));
         }
     }
 }

@@ -18,7 +18,7 @@ const GAMES: [&str; 3] = [
     "66l5 9at3 7at4 b8u0 acu0 7cr0 97p2 76k5 43r2 4bp0 7eo6 58s3 cam4 95m1 26i3",
     "65u0 a9u0 97l2 77t7 c9s2 95m2 58t7 6ao3 93k3 45p0 33o6 b2l4 3ar0 acr3 6cp3 7ej2 3em3 dcn2",
 ];
-const TABLE_BYTES: usize = 16 << 20;
+const TABLE_BYTES: usize = 32 << 20;
 
 fn positions(game: &str) -> impl Iterator<Item = Position> {
     let codes = game.split(' ');
@@ -29,16 +29,18 @@ fn positions(game: &str) -> impl Iterator<Item = Position> {
     before_each_move.skip(skipped).step_by(2)
 }
 
-/// The nodes that it takes to search every position to `depth`: the same on every machine.
+/// The nodes that it takes to search every position to `depth`, and then to make a visit of the graph
+/// search for every two of them: the same on every machine.
 pub fn nodes(depth: u32) -> u64 {
-    let mut search = Search::new(&Network::builtin(), TABLE_BYTES, 1);
+    let until = |is_done| if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let (mut search, budget) =
+        (Search::new(&Network::builtin(), TABLE_BYTES, 1), Budget::default());
     let nodes_of = |position| {
         search.clear();
         let root = search.root(&position);
-        let found = search.run(&root, &Budget::default(), |progress| {
-            if progress.depth < depth { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        found.nodes
+        let nodes = search.deepen(&root, &budget, |found| until(found.depth >= depth)).nodes;
+        search.clear();
+        nodes + search.choose(&root, &budget, &mut |found| until(2 * found.visits >= nodes)).nodes
     };
     GAMES.into_iter().flat_map(positions).map(nodes_of).sum()
 }

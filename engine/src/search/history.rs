@@ -8,7 +8,6 @@
 use kado_rules::simd::Kernel;
 
 use super::history_keys::CorrectionKeys;
-use super::tuning::Tuning;
 
 /// The weights of a table: 512 KiB. The network pushes them out of the nearer caches, so the search
 /// asks for them ahead of their use.
@@ -19,6 +18,8 @@ const WEIGHT_ONE: i32 = 16;
 const LARGEST_SURPRISE: i32 = 200;
 /// No larger error is expected, which keeps a corrected evaluation a finite score.
 const LARGEST_ERROR: i32 = 1000;
+/// The move history takes any greater loss by a move as this one.
+pub const WORST_GAIN: i32 = -200;
 
 /// Weights that predict one kind of error.
 pub struct History(Box<[i16; WEIGHTS]>);
@@ -91,12 +92,18 @@ impl Histories {
         self.corrections.get(keys.narrow) + self.corrections.get(keys.broad)
     }
 
-    /// Learns that the error was greater by `surprise`.
+    /// Learns that the error was greater by `surprise`. See [`History::update`] for the rates under
+    /// the narrow and the broad keys, and for `decay`.
     #[inline(always)]
-    pub fn learn_correction(&mut self, keys: CorrectionKeys, surprise: i32, tuning: &Tuning) {
-        let decay = tuning.correction_decay;
-        self.corrections.update(keys.narrow, surprise, tuning.correction_rate, decay);
-        self.corrections.update(keys.broad, surprise, tuning.broad_correction_rate, decay);
+    pub fn learn_correction(
+        &mut self,
+        keys: CorrectionKeys,
+        surprise: i32,
+        [narrow_rate, broad_rate]: [i32; 2],
+        decay: i32,
+    ) {
+        self.corrections.update(keys.narrow, surprise, narrow_rate, decay);
+        self.corrections.update(keys.broad, surprise, broad_rate, decay);
     }
 }
 

@@ -1,141 +1,40 @@
-//! Selective alpha-beta search on the network's evaluation.
+//! The two searches on the network's evaluation, and what they share.
+//!
+//! The [graph search](graph) is the stronger, and chooses moves. [Alpha-beta](alpha_beta) works to a
+//! depth and scores each of several lines, as analysis and the book need.
 
+mod alpha_beta;
 pub mod bench;
 mod depth;
+mod graph;
 mod history;
 mod history_keys;
-mod move_picker;
+mod memory;
 mod node;
 mod root;
 mod searcher;
 mod table;
 mod tuning;
-mod window;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::thread;
 
 use kado_rules::simd::{Kernel, Simd};
-use kado_rules::{Move, Placement, Position, with_kernel};
-use rand::{Rng, RngExt};
+use kado_rules::{Move, Position, with_kernel};
 use web_time::Instant;
 
-use depth::Depth;
-use searcher::{Searcher, Worker};
-use table::Table;
-pub use tuning::Tuning;
-
+pub use self::alpha_beta::{Progress, Rated};
+use self::depth::Depth;
+pub use self::graph::Favourite;
+use self::graph::{Graph, Walker};
+use self::root::Candidate;
+pub use self::root::Root;
+use self::searcher::{Searcher, Worker};
+use self::table::Table;
+pub use self::tuning::{Method, Tuning};
 use crate::network::evaluator::Evaluator;
-use crate::network::logit::Logit;
 use crate::{Budget, Network, Score, Stop};
-
-/// A move with its searched score.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rated {
-    /// The move.
-    pub mv: Move,
-    /// For the side that makes it.
-    pub score: Score,
-    /// The expected play, beginning with the move.
-    pub line: Vec<Move>,
-}
-
-impl Rated {
-    fn new(mv: Move, score: Score) -> Self {
-        Self { mv, score, line: vec![mv] }
-    }
-}
-
-/// What a search has found.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
-    /// The best moves, best first.
-    pub best: Vec<Rated>,
-    /// The last depth finished, in plies.
-    pub depth: u32,
-    /// The calls of the network: to evaluate a position, or to rank its moves.
-    pub nodes: u64,
-}
-
-/// A move of the root, with its ordering score.
-#[derive(Clone, Copy, Debug)]
-struct Candidate {
-    placement: Placement,
-    ordering_score: Logit,
-}
-
-/// A position to search, and the moves to choose among.
-#[derive(Clone, Debug)]
-pub struct Root {
-    position: Position,
-    /// In the policy's order. There is none if the side is blocked.
-    candidates: Vec<Candidate>,
-    lines: usize,
-}
-
-impl Root {
-    /// `MultiPV`: asks for the exact scores of the best `lines` moves, not just of one.
-    #[must_use]
-    pub fn with_lines(self, lines: usize) -> Self {
-        Self { lines: lines.clamp(1, self.candidates.len().max(1)), ..self }
-    }
-
-    /// Keeps only the placements that are `wanted`, unless none is.
-    #[must_use]
-    pub fn preferring(mut self, mut wanted: impl FnMut(Placement) -> bool) -> Self {
-        if self.placements().any(&mut wanted) {
-            self.candidates.retain(|candidate| wanted(candidate.placement));
-        }
-        self
-    }
-
-    /// Puts `moves` first, in their order, each with the best ordering score.
-    #[must_use]
-    pub fn promoting(mut self, moves: &[Placement]) -> Self {
-        let most = self.candidates.first().map_or(Logit(0), |first| first.ordering_score);
-        let rank = |it: &Candidate| moves.iter().position(|&promoted| promoted == it.placement);
-        self.candidates.sort_by_key(|candidate| rank(candidate).unwrap_or(moves.len()));
-        for candidate in self.candidates.iter_mut().take_while(|it| rank(it).is_some()) {
-            candidate.ordering_score = most;
-        }
-        self
-    }
-
-    /// Keeps only the first `moves` placements.
-    #[must_use]
-    pub fn truncated(mut self, moves: usize) -> Self {
-        self.candidates.truncate(moves.max(1));
-        self
-    }
-
-    /// Reorders the moves as if drawn from the policy one by one, at this temperature.
-    #[must_use]
-    pub fn shuffled(mut self, temperature: f32, rng: &mut impl Rng) -> Self {
-        for candidate in &mut self.candidates {
-            let gumbel = -libm::logf(-libm::logf(rng.random_range(f32::MIN_POSITIVE..1.0)));
-            candidate.ordering_score += Logit::from_nats(gumbel * temperature);
-        }
-        self.candidates.sort_by_key(|candidate| candidate.ordering_score.best_first());
-        self
-    }
-
-    /// The placements, the most promising first.
-    pub fn placements(&self) -> impl ExactSizeIterator<Item = Placement> {
-        self.candidates.iter().map(|candidate| candidate.placement)
-    }
-
-    /// The placements with the policy's probabilities, the likeliest first.
-    pub fn probabilities(&self) -> Vec<(Placement, f32)> {
-        let most = self.candidates.first().map_or(Logit(0), |first| first.ordering_score);
-        let odds = |candidate: &Candidate| libm::expf((candidate.ordering_score - most).nats());
-        let total: f32 = self.candidates.iter().map(odds).sum();
-        self.candidates
-            .iter()
-            .map(|candidate| (candidate.placement, odds(candidate) / total))
-            .collect()
-    }
-}
 
 /// The search, with the memory that it keeps from move to move.
 pub struct Search {
@@ -144,19 +43,21 @@ pub struct Search {
     /// The kernel in use.
     pub simd: Simd,
     table: Table,
+    graph: Graph,
     worker: Worker,
     /// One for each further thread.
     helpers: Vec<Worker>,
 }
 
 impl Search {
-    /// A search on `threads` threads, with a table of `table_bytes`.
+    /// A search on `threads` threads, with tables of `table_bytes` together.
     pub fn new(network: &Arc<Network>, table_bytes: usize, threads: usize) -> Self {
         let evaluator = Evaluator::new(Arc::clone(network));
         Self {
             tuning: Tuning::of(network),
             simd: Simd::selected(),
-            table: Table::new(table_bytes),
+            table: Table::new(table_bytes / 2),
+            graph: Graph::new(table_bytes / 2),
             helpers: (1..threads).map(|_| Worker::new(evaluator.for_another_thread())).collect(),
             worker: Worker::new(evaluator),
         }
@@ -165,6 +66,7 @@ impl Search {
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.graph.clear();
         for worker in self.helpers.iter_mut().chain([&mut self.worker]) {
             worker.histories.clear();
         }
@@ -185,22 +87,71 @@ impl Search {
         Root { position: *position, candidates: candidates.collect(), lines: 1 }
     }
 
-    /// Searches ever deeper until the budget is spent or `report`, which hears of each finished
-    /// depth, says to stop. The result has at least one move, whatever the budget.
-    pub fn run(
+    /// Alpha-beta: searches ever deeper until the budget is spent or `report`, which hears of each
+    /// finished depth, says to stop. The result has at least one move, whatever the budget.
+    pub fn deepen(
         &mut self,
         root: &Root,
         budget: &Budget,
         mut report: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Progress {
-        self.table.begin_search(self.most_nodes(budget));
-        let mut progress =
-            with_kernel!(self.simd, |kernel| self.run_threads(kernel, root, budget, &mut report));
+        let mut progress = self.deepen_on_threads(root, budget, &mut report);
         if progress.best.is_empty() {
-            let mv = Move::from(root.placements().next());
-            progress.best.push(Rated::new(mv, -self.evaluate(&root.position.after(mv))));
+            let (mv, score) = self.unsearched(root);
+            progress.best.push(Rated::new(mv, score));
         }
         progress
+    }
+
+    /// Lazy SMP: helpers search the same root, out of step, and help only through the table and
+    /// the policy cache.
+    fn deepen_on_threads(
+        &mut self,
+        root: &Root,
+        budget: &Budget,
+        report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Progress {
+        let threads = self.helpers.len() as i32 + 1;
+        let first_depth = |helper: usize| Depth::PLY + Depth::plies(helper as i32 + 1) / threads;
+        let (progress, nodes) = with_kernel!(self.simd, |kernel| self.on_threads(
+            kernel,
+            budget,
+            |searcher, _| searcher.deepen(root, Depth::PLY, report),
+            |searcher, _, helper| {
+                searcher.deepen(root, first_depth(helper), &mut |_| ControlFlow::Continue(()));
+            },
+        ));
+        Progress { nodes, ..progress }
+    }
+
+    /// Graph search: makes ever more visits until the budget is spent or `report`, which hears of
+    /// the best move every few percent, says to stop. There is a move, whatever the budget.
+    pub fn choose(
+        &mut self,
+        root: &Root,
+        budget: &Budget,
+        report: &mut dyn FnMut(&Favourite) -> ControlFlow<()>,
+    ) -> Favourite {
+        self.graph.begin_search(self.most_nodes(budget));
+        let (favourite, nodes) = with_kernel!(self.simd, |kernel| self.on_threads(
+            kernel,
+            budget,
+            |searcher, graph| Walker::new(searcher, graph).choose(root, report),
+            |searcher, graph, _| {
+                Walker::new(searcher, graph).choose(root, &mut |_| ControlFlow::Continue(()));
+            },
+        ));
+        let favourite = favourite.unwrap_or_else(|| {
+            let (mv, score) = self.unsearched(root);
+            Favourite { mv, score, depth: 0, visits: 0, share: 0.0, nodes }
+        });
+        Favourite { nodes, ..favourite }
+    }
+
+    /// The first move of `root`, and its evaluation.
+    fn unsearched(&mut self, root: &Root) -> (Move, Score) {
+        let mv = Move::from(root.placements().next());
+        (mv, -self.evaluate(&root.position.after(mv)))
     }
 
     /// About the most nodes that `budget` allows, on a fast machine.
@@ -212,40 +163,37 @@ impl Search {
         timed.into_iter().chain(budget.nodes).min().unwrap_or(u64::MAX)
     }
 
-    /// Lazy SMP: helpers search the same root, out of step, and help only through the table and
-    /// the policy cache.
-    fn run_threads<K: Kernel>(
+    /// Runs `lead` on this thread and, until that ends, `help` on the others, which it is given the
+    /// number of. Returns what `lead` found, and the nodes of all.
+    fn on_threads<K: Kernel, T>(
         &mut self,
         kernel: K,
-        root: &Root,
         budget: &Budget,
-        report: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
-    ) -> Progress {
-        let Self { table, tuning, worker, helpers, .. } = self;
-        let (table, tuning, threads) = (&*table, &*tuning, helpers.len() + 1);
-        let budget =
-            &Budget { nodes: budget.nodes.map(|nodes| nodes / threads as u64), ..budget.clone() };
+        lead: impl FnOnce(&mut Searcher<K>, &Graph) -> T,
+        help: impl Fn(&mut Searcher<K>, &Graph, usize) + Sync,
+    ) -> (T, u64) {
+        self.table.begin_search(self.most_nodes(budget));
+        let Self { table, graph, tuning, worker, helpers, .. } = self;
+        let (table, graph, tuning, help) = (&*table, &*graph, &*tuning, &help);
+        let nodes = budget.nodes.map(|nodes| nodes / (helpers.len() as u64 + 1));
+        let budget = &Budget { nodes, ..budget.clone() };
         let helper_budget = &Budget { stop: Stop::new(), ..budget.clone() };
         thread::scope(|scope| {
-            let helpers = helpers.iter_mut().enumerate().filter_map(|(i, worker)| {
-                let first_depth = Depth::PLY + Depth::plies(i as i32 + 1) / threads as i32;
-                let help = move || {
+            let helpers = helpers.iter_mut().enumerate().filter_map(|(number, worker)| {
+                let work = move || {
                     let mut searcher = Searcher::new(kernel, table, tuning, worker, helper_budget);
-                    searcher.deepen(root, first_depth, &mut |_| ControlFlow::Continue(())).nodes
+                    help(&mut searcher, graph, number);
+                    searcher.nodes
                 };
                 // A thread that the system refuses costs only its help.
-                thread::Builder::new().spawn_scoped(scope, help).ok()
+                thread::Builder::new().spawn_scoped(scope, work).ok()
             });
             let helpers: Vec<_> = helpers.collect();
-            let mut progress = Searcher::new(kernel, table, tuning, worker, budget).deepen(
-                root,
-                Depth::PLY,
-                report,
-            );
+            let mut searcher = Searcher::new(kernel, table, tuning, worker, budget);
+            let found = lead(&mut searcher, graph);
             helper_budget.stop.stop();
-            progress.nodes +=
-                helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();
-            progress
+            let helped: u64 = helpers.into_iter().filter_map(|helper| helper.join().ok()).sum();
+            (found, searcher.nodes + helped)
         })
     }
 }

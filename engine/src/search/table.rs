@@ -1,12 +1,12 @@
-//! The search's transposition table, which also remembers evaluations. Threads share it unlocked.
+//! The transposition table: evaluations, and what alpha-beta has found. Threads share it unlocked.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use kado_rules::{Move, Placement};
 
 use super::depth::Depth;
+use super::memory::Memory;
 use crate::Score;
-use crate::hash::cache_lines::CacheLines;
 use crate::hash::key::Key;
 
 /// What a stored score says about the true one.
@@ -83,51 +83,28 @@ impl Entry {
 /// a slot torn between two threads matches nothing, above the number of the search that wrote it.
 type Slot = [AtomicU64; 2];
 
-/// The buckets in use for each node that a search is expected to visit, and at least.
-const BUCKETS_PER_NODE: u64 = 2;
-const LEAST_BUCKETS: u64 = 4096;
-
-/// A table of fixed size. Short searches use only its start, which then stays in the CPU's caches.
-pub struct Table {
-    /// A bucket of four slots each.
-    lines: CacheLines,
-    /// The buckets in use.
-    used: usize,
-    search: u16,
-    /// Slots that were written before this search count as empty.
-    oldest: u16,
-}
+/// A table of fixed size, whose buckets are one cache line of four slots.
+pub struct Table(Memory<1>);
 
 impl Table {
     /// A table of about this many bytes, or smaller if memory is short.
     pub fn new(bytes: usize) -> Self {
-        Self { lines: CacheLines::new(bytes), used: 1, search: 1, oldest: 1 }
+        Self(Memory::new(bytes))
     }
 
-    /// Forgets everything, without touching the memory.
     pub fn clear(&mut self) {
-        if self.search > u16::MAX / 2 {
-            *self = Self::new(self.lines.bytes());
-        } else {
-            self.search += 1;
-            (self.oldest, self.used) = (self.search, 1);
-        }
+        self.0.clear();
     }
 
-    /// Makes room for a search of about `nodes`, and marks the entries so far as the first to be
-    /// replaced. Growing loses them, so it happens only for a search that is far longer.
+    /// Makes room for a search of about `nodes`.
     pub fn begin_search(&mut self, nodes: u64) {
-        let wanted = nodes.saturating_mul(BUCKETS_PER_NODE).max(LEAST_BUCKETS);
-        if wanted / 2 > self.used as u64 {
-            self.used = wanted.min(self.lines.count() as u64) as usize;
-        }
-        self.search = self.search.saturating_add(1);
+        self.0.begin_search(nodes.saturating_mul(2));
     }
 
     /// The slots where `key` may be.
     #[inline(always)]
     pub(super) fn bucket(&self, key: Key) -> &[Slot] {
-        self.lines.get(key.slot(self.used)).as_chunks().0
+        self.0.line(key, 0).as_chunks().0
     }
 
     #[inline(always)]
@@ -139,7 +116,7 @@ impl Table {
     pub(super) fn get(&self, key: Key) -> Option<Entry> {
         self.bucket(key).iter().find_map(|[label, bits]| {
             let (label, bits) = (label.load(Relaxed), bits.load(Relaxed));
-            (label >> 16 == Self::label(key, bits) && label as u16 >= self.oldest)
+            (label >> 16 == Self::label(key, bits) && self.0.age(label).is_some())
                 .then(|| Entry::unpack(bits))
         })
     }
@@ -149,17 +126,14 @@ impl Table {
     pub(super) fn put(&self, key: Key, entry: Entry) {
         let worth = |[label, bits]: &&Slot| {
             let (label, bits) = (label.load(Relaxed), bits.load(Relaxed));
-            if (label as u16) < self.oldest {
-                i32::MIN + 1
-            } else if label >> 16 == Self::label(key, bits) {
-                i32::MIN
-            } else {
-                let age = i32::from(self.search - label as u16);
-                (Entry::unpack(bits).depth - Depth::plies(2 * age)).0
+            match self.0.age(label) {
+                None => i32::MIN + 1,
+                Some(_) if label >> 16 == Self::label(key, bits) => i32::MIN,
+                Some(age) => (Entry::unpack(bits).depth - Depth::plies(2 * i32::from(age))).0,
             }
         };
         if let Some([label, bits]) = self.bucket(key).iter().min_by_key(worth) {
-            label.store(Self::label(key, entry.pack()) << 16 | u64::from(self.search), Relaxed);
+            label.store(self.0.dated(Self::label(key, entry.pack())), Relaxed);
             bits.store(entry.pack(), Relaxed);
         }
     }
@@ -191,16 +165,6 @@ mod tests {
         for (i, depth) in depths.into_iter().enumerate() {
             assert_eq!(table.get(key(i)), (depth != 1).then(|| entry(depth)));
         }
-    }
-
-    #[test]
-    fn the_part_in_use_grows_only_for_a_far_longer_search() {
-        let mut table = Table::new(1 << 20);
-        let used = [3000, 5000, 10, 7000, u64::MAX].map(|nodes| {
-            table.begin_search(nodes);
-            table.used
-        });
-        assert_eq!(used, [6000, 6000, 6000, 14_000, 1 << 14]);
     }
 
     #[test]

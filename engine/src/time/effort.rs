@@ -42,7 +42,7 @@ impl Effort {
         solver_nodes / SOLVER_NODES_PER_NODE <= self.in_nodes()
     }
 
-    /// Whether it is too late to begin another depth.
+    /// Whether it is too late to begin another depth, or to go on with a move that is settled.
     pub fn is_past_soft_limit(&self) -> bool {
         self.time.is_some_and(|time| self.began.elapsed() >= time.soft)
     }

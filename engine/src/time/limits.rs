@@ -42,7 +42,7 @@ pub struct Clock {
 /// The time for one move, from when it was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct TimeLimits {
-    /// No further depth is begun after this.
+    /// No further depth is begun after this, and a move that is settled is played.
     pub soft: Duration,
     /// Thinking ends here.
     pub hard: Duration,

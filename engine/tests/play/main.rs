@@ -103,7 +103,7 @@ fn every_kernel_searches_alike() {
             let mut search = Search::new(&Network::builtin(), 1 << 20, 1);
             search.simd = simd;
             let root = search.root(&position(MIDDLE)).with_lines(3);
-            search.run(&root, &Budget { nodes: Some(20_000), ..Budget::default() }, |_| {
+            search.deepen(&root, &Budget { nodes: Some(20_000), ..Budget::default() }, |_| {
                 ControlFlow::Continue(())
             })
         })

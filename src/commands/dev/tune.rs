@@ -40,8 +40,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let (start, seed) = (network_or_builtin(self.net.as_deref())?, self.common.seed);
-        let plan =
-            Plan { start: start.clone(), games: self.games, limit: self.duelling.limit(), seed };
+        let (method, limit) = (self.duelling.method(), self.duelling.limit());
+        let plan = Plan { start: start.clone(), method, games: self.games, limit, seed };
         let mut tuner = Tuner::open(plan, self.out.as_deref(), self.shard.unwrap_or(Shard::WHOLE))?;
         self.common.start_threads()?;
         let (resumed, share) = tuner.games();

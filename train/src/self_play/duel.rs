@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kado_engine::search::{Search, Tuning};
+use kado_engine::search::{Method, Search, Tuning};
 use kado_engine::{Budget, Network, Score};
-use kado_rules::{BySide, Position, Side, Start};
+use kado_rules::{BySide, Move, Position, Side, Start};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -22,12 +22,14 @@ pub struct Contestant {
     pub network: Arc<Network>,
     /// Its search constants.
     pub tuning: Tuning,
+    /// The search that it plays by.
+    pub method: Method,
 }
 
 impl Contestant {
-    /// `network` with its own constants.
+    /// `network` with its own constants, and the search that Kado plays by.
     pub fn new(network: Arc<Network>) -> Self {
-        Self { tuning: Tuning::of(&network), network }
+        Self { tuning: Tuning::of(&network), network, method: Method::Graph }
     }
 }
 
@@ -42,7 +44,18 @@ pub enum MoveLimit {
 /// A contestant at the board.
 struct Player {
     search: Search,
+    method: Method,
     endgame: Endgame,
+}
+
+impl Player {
+    fn searched_move(&mut self, position: &Position, budget: &Budget) -> Move {
+        let (root, go_on) = (self.search.root(position), ControlFlow::Continue(()));
+        match self.method {
+            Method::Graph => self.search.choose(&root, budget, &mut |_| go_on).mv,
+            Method::AlphaBeta => self.search.deepen(&root, budget, |_| go_on).best[0].mv,
+        }
+    }
 }
 
 impl MoveLimit {
@@ -53,10 +66,11 @@ impl MoveLimit {
             Self::Nodes(nodes) => nodes,
             Self::Time(time) => time.as_millis() as u64 * NODES_PER_MILLISECOND,
         };
-        let table_bytes = nodes.saturating_mul(256).clamp(1 << 18, 1 << 26) as usize;
+        let table_bytes = nodes.saturating_mul(512).clamp(1 << 19, 1 << 26) as usize;
         let mut search = Search::new(&contestant.network, table_bytes, 1);
         search.tuning = contestant.tuning.clone();
-        Player { search, endgame: Endgame::new(&contestant.network, nodes) }
+        let endgame = Endgame::new(&contestant.network, nodes);
+        Player { search, method: contestant.method, endgame }
     }
 
     fn budget(self) -> Budget {
@@ -120,9 +134,7 @@ fn play(mut position: Position, mut players: BySide<&mut Player>, limit: MoveLim
         if let Some((_, score)) = player.endgame.solve(&position) {
             break score;
         }
-        let root = player.search.root(&position);
-        let found = player.search.run(&root, &limit.budget(), |_| ControlFlow::Continue(()));
-        position = position.after(found.best[0].mv);
+        position = position.after(player.searched_move(&position, &limit.budget()));
     };
     if position.to_move() == Side::First { score } else { -score }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use kado_engine::Network;
 use kado_engine::network::tensors::Tensors;
-use kado_engine::search::Tuning;
+use kado_engine::search::{Method, Tuning};
 use kado_rules::Shard;
 use progress::{Progress, Store};
 use rayon::prelude::*;
@@ -29,6 +29,8 @@ const CLEAR_WIN: f32 = 8.0;
 pub struct Plan {
     /// The network to search with, whose constants are the starting point.
     pub start: Tensors,
+    /// The search whose constants move.
+    pub method: Method,
     /// The games, over all shards.
     pub games: u64,
     /// What a move may take.
@@ -83,14 +85,15 @@ impl Tuner {
     pub fn step(&mut self, most: u64) -> Result<(), TrainError> {
         let (played, share) = self.games();
         let trials = most.div_ceil(2).min(TRIALS_PER_THREAD * rayon::current_num_threads() as u64);
-        let centre = self.centre();
+        let (centre, method) = (self.centre(), self.plan.method);
         let play = |number: usize| {
             let number = self.shard.index() << 40 | (played / 2 + number as u64);
             let rng = &mut stream(self.plan.seed, number);
-            let trial = Trial::new(centre.len(), rng);
+            let trial = Trial::new(Tuning::methods().into_iter().map(|it| it == method), rng);
             let contestants = trial.points(&centre).map(|point| Contestant {
                 network: Arc::clone(&self.network),
                 tuning: self.tuning_at(&point),
+                method,
             });
             let scores = play_pair(contestants.each_ref(), self.plan.limit, rng);
             (trial, scores.iter().map(|score| (score.squares() / CLEAR_WIN).tanh()).sum::<f32>())

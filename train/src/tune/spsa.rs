@@ -9,15 +9,15 @@ const FIRST_RATE: f64 = 0.025;
 /// so that a change of 1 makes a difference that can be measured.
 #[derive(Clone, Debug)]
 pub struct Trial {
-    /// +1 or -1 for each coordinate.
+    /// +1 or -1 for each coordinate that is free, and 0 for the others.
     direction: Vec<f64>,
 }
 
 impl Trial {
-    pub fn new(coordinates: usize, rng: &mut impl Rng) -> Self {
-        Self {
-            direction: (0..coordinates).map(|_| if rng.random() { 1.0 } else { -1.0 }).collect(),
-        }
+    /// A trial in the coordinates that are `free`.
+    pub fn new(free: impl IntoIterator<Item = bool>, rng: &mut impl Rng) -> Self {
+        let step = |is_free| f64::from(is_free) * if rng.random() { 1.0 } else { -1.0 };
+        Self { direction: free.into_iter().map(step).collect() }
     }
 
     /// The two points to compare.
@@ -49,7 +49,7 @@ mod tests {
         };
         let (mut centre, mut rng) = ([0.0; 4], crate::stream(1, 0));
         for number in 0..TRIALS {
-            let trial = Trial::new(centre.len(), &mut rng);
+            let trial = Trial::new([true, true, false, true], &mut rng);
             let [one, other] = trial.points(&centre).each_ref().map(strength);
             let won = rng.random_bool(1.0 / (1.0 + (other - one).exp()));
             trial.apply(

@@ -10,6 +10,7 @@ use kado_arena::stats::{Outcome, Pairs};
 use kado_engine::Network;
 use kado_engine::network::layout::{Extent, Widths};
 use kado_engine::network::tensors::Tensors;
+use kado_engine::search::Method;
 use kado_rules::Shard;
 use kado_train::self_play::{Contestant, MoveLimit, duel};
 
@@ -98,16 +99,26 @@ pub struct Duelling {
     /// The time a move, in place of nodes
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, conflicts_with = "nodes")]
     move_time: Option<Duration>,
+    /// Play by the alpha-beta search that analysis uses, in place of the graph search
+    #[arg(long)]
+    alpha_beta: bool,
 }
 
 impl Duelling {
+    pub const fn method(&self) -> Method {
+        if self.alpha_beta { Method::AlphaBeta } else { Method::Graph }
+    }
+
     pub fn limit(&self) -> MoveLimit {
         self.move_time.map_or(MoveLimit::Nodes(self.nodes), MoveLimit::Time)
     }
 
     /// Plays about `games` games between two networks, and says how the first did.
     pub fn result(&self, networks: [&Tensors; 2], games: usize, seed: u64) -> String {
-        let contestants = networks.map(|it| Contestant::new(Arc::new(Network::from_tensors(it))));
+        let contestants = networks.map(|it| Contestant {
+            method: self.method(),
+            ..Contestant::new(Arc::new(Network::from_tensors(it)))
+        });
         let mut pairs = Pairs::default();
         for scores in duel(contestants.each_ref(), self.limit(), games.div_ceil(2), seed) {
             let [first, second] = scores.map(|score| Outcome::from_margin(score.0));

@@ -6,14 +6,15 @@ use arrayvec::ArrayVec;
 use kado_rules::Placement;
 use kado_rules::simd::Kernel;
 
-use super::depth::Depth;
-use super::history_keys::{CorrectionKeys, MoveContext, MoveKeys, cutoff_keys};
-use super::node::Node;
-use super::searcher::{Searcher, Spent};
 use super::window::Window;
 use crate::Score;
 use crate::network::logit::Logit;
 use crate::network::ranking::TOP_MOVES;
+use crate::search::depth::Depth;
+use crate::search::history::WORST_GAIN;
+use crate::search::history_keys::{CorrectionKeys, MoveContext, MoveKeys, cutoff_keys};
+use crate::search::node::Node;
+use crate::search::searcher::{Searcher, Spent};
 
 /// No node below the root searches more moves than this.
 const MAX_WIDTH: usize = 96;
@@ -21,8 +22,6 @@ const MAX_WIDTH: usize = 96;
 const PREFETCHED: usize = 3;
 /// What the cutoff history gives a move that was best, and takes from those tried before it.
 const REWARD: i32 = 200;
-/// The move history takes any greater loss by a move as this one.
-const WORST_GAIN: i32 = -200;
 
 /// A move that is worth searching.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,103 @@
+//! The graph search at the root, whose moves the caller has chosen and the table does not hold.
+
+use std::ops::ControlFlow;
+
+use bytemuck::Zeroable;
+use kado_rules::simd::Kernel;
+use kado_rules::{Move, Position};
+
+use super::expansion::Ranked;
+use super::vertex::{EDGES, Edge, Visits, Way};
+use super::{Place, Walker, puct};
+use crate::Score;
+use crate::hash::key::Key;
+use crate::network::logit::Logit;
+use crate::search::node::Node;
+use crate::search::root::Root;
+
+/// Between two reports the visits grow by at least this many, and by this share.
+const ROUND: (f32, f32) = (8.0, 1.0 / 32.0);
+
+/// The best move that the graph search has found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Favourite {
+    /// The move.
+    pub mv: Move,
+    /// For the side that makes it.
+    pub score: Score,
+    /// The plies of the expected play.
+    pub depth: u32,
+    /// The root's visits.
+    pub visits: u64,
+    /// The share of them that went to this move.
+    pub share: f32,
+    /// The calls of the network: to evaluate a position, or to rank its moves.
+    pub nodes: u64,
+}
+
+impl<K: Kernel> Walker<'_, '_, K> {
+    /// Visits `root` until the budget is spent or `report` says to stop. There is no result if the
+    /// budget did not last for one move.
+    pub fn choose(
+        &mut self,
+        root: &Root,
+        report: &mut dyn FnMut(&Favourite) -> ControlFlow<()>,
+    ) -> Option<Favourite> {
+        self.searcher.kernel.outlined(
+            #[inline(always)]
+            || {
+                let (node, tuning) = (&Node::root(&root.position), self.searcher.tuning);
+                let entry = self.searcher.probe(node).ok()?;
+                let evaluation = self.without_tempo(entry);
+                let (mut edges, mut visits, mut score) =
+                    (self.root_edges(root, node), 1.0_f32, evaluation);
+                loop {
+                    let widening = visits.sqrt() * tuning.root_widening as f32 / 64.0;
+                    let width = edges.len().min(EDGES + widening as usize);
+                    let exploration =
+                        puct::exploration(tuning, &root.position, visits + ROUND.0 / 2.0)
+                            * (tuning.root_exploration as f32 / 64.0);
+                    let more = ROUND.0.max((visits * ROUND.1).floor());
+                    let (edges, scores) = (&mut edges[..width], [evaluation, score]);
+                    let finished =
+                        self.share_out(Place::of(node), edges, scores, exploration, more);
+                    let best = puct::best(tuning, edges)?;
+                    (visits, score) = puct::back_up(tuning, edges, Some(evaluation));
+                    let favourite = self.favourite(&root.position, best, visits)?;
+                    if finished.is_err() || visits >= Visits::MOST || report(&favourite).is_break()
+                    {
+                        return Some(favourite);
+                    }
+                }
+            },
+        )
+    }
+
+    fn root_edges(&self, root: &Root, node: &Node) -> Vec<Edge> {
+        let moves = root.candidates.iter().map(|it| Ranked::new((it.placement, it.ordering_score)));
+        let mut moves: Vec<_> = moves.collect();
+        let favourite = root.candidates.first().map_or(Logit(0), |first| first.ordering_score);
+        let mut edges = vec![Edge::zeroed(); moves.len().max(1)];
+        self.make_edges(node, &mut moves, favourite, &mut edges);
+        edges
+    }
+
+    fn favourite(&self, position: &Position, best: Edge, visits: f32) -> Option<Favourite> {
+        let Way::Move(mv) = best.way() else { return None };
+        let reply = |position: &Position| {
+            let vertex = self.graph.get(Key::of(position))?;
+            let Way::Move(mv) = puct::best(self.searcher.tuning, &vertex.edges)?.way() else {
+                return None;
+            };
+            position.check(mv).is_ok().then(|| position.after(mv))
+        };
+        Some(Favourite {
+            mv,
+            score: best.score(),
+            depth: std::iter::successors(Some(position.after(mv)), reply).count() as u32,
+            visits: visits as u64,
+            share: best.visits.get() / (visits - 1.0),
+            nodes: self.searcher.nodes,
+        })
+    }
+}
