@@ -1,4 +1,4 @@
-//! A Blokus Duo engine: an opening book, then alpha-beta search, then an exact solver.
+//! A Blokus Duo engine: an opening book, then a search on a neural network, then an exact solver.
 //!
 //! It is a plain blocking library, with its book and its network inside.
 //!

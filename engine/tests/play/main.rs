@@ -2,8 +2,8 @@
 
 mod endgames;
 mod mirror;
+mod search;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,6 @@ use kado_engine::{
     Analysis, Book, Budget, Choice, Clock, Engine, Level, Limits, Network, Options, Request, Stage,
     Stop,
 };
-use kado_rules::simd::Simd;
 use kado_rules::{Game, Move, Position, Rules, Side, Start};
 
 const MIDDLE: &str = "56t4 a9t0 88o1 7bo3 a7r0 c6l5 cam4 4au0 48p2 93p0";
@@ -96,22 +95,6 @@ fn a_seed_and_a_node_limit_fix_the_game_whatever_came_before() {
 }
 
 #[test]
-fn every_kernel_searches_alike() {
-    let results: Vec<_> = Simd::available()
-        .into_iter()
-        .map(|simd| {
-            let mut search = Search::new(&Network::builtin(), 1 << 20, 1);
-            search.simd = simd;
-            let root = search.root(&position(MIDDLE)).with_lines(3);
-            search.deepen(&root, &Budget { nodes: Some(20_000), ..Budget::default() }, |_| {
-                ControlFlow::Continue(())
-            })
-        })
-        .collect();
-    assert!(results.iter().all(|result| result.best.len() == 3 && *result == results[0]));
-}
-
-#[test]
 fn the_book_answers_every_first_move_from_either_start_in_a_fast_game() {
     let limits = Limits { move_time: Some(Duration::from_millis(100)), ..Limits::default() };
     let mut engine = Engine::new(Options::default());
@@ -158,39 +141,6 @@ fn a_proven_analysis_has_the_best_margins_and_lines_that_reach_them() {
         line.line.iter().try_for_each(|&mv| game.play(mv)).unwrap();
         assert!(line.proven && game.position().is_finished());
         assert_eq!(game.position().with_to_move(position.to_move()).margin(), line.margin as i32);
-    }
-}
-
-#[test]
-fn the_search_finds_a_small_piece_that_alone_wins() {
-    for (codes, only_win) in [
-        (
-            "56u0 a9u0 6al0 87o2 95o7 b5n0 38t4 7br1 5ds0 73l2 b2p0 44s2 25m0 9ct7 d6j0 dag6 22r1 91f6 51i1 cck2 2eg6 58b0",
-            "3ab0",
-        ),
-        (
-            "65u0 9au0 a6l3 78o5 58o1 5bt1 2ar2 74r0 4dt3 43s2 26s0 a4l2 d5p0 7dm4 b9k1 dbq1 e1q3 22p4 a1i0 71f6",
-            "aba0",
-        ),
-        (
-            "65u0 aau0 97s3 78k1 59l1 7cp4 4bt6 74r0 53i2 d8s1 6em2 9dt6 c7n2 5aa0 a3o0 91l7 28r0 c4q0 b9a0 47j0 caq2 2an6",
-            "bed1",
-        ),
-        (
-            "65u0 9au0 48t1 78t3 a6l3 45n1 b9o5 car2 62r0 e6j0 9cs1 5am6 1am4 c4l3 4ck5 a2p2 32p2 6ds1 cen2 eco1 17d0",
-            "33a0",
-        ),
-    ] {
-        let (position, only_win) = (position(codes), only_win.parse::<Move>().unwrap());
-        let (mut solver, mut wins) = (Solver::new(4, 1), position.moves());
-        wins.retain(|&mv| {
-            solver.solve_move(&position, mv, Goal::Outcome, &Budget::default()).lower > 0
-        });
-        assert_eq!(wins, [only_win]);
-
-        let by_search = Request::new(nodes(20_000)).depth(u32::MAX);
-        let analysis = Engine::new(bookless()).analyze_with(&position, &by_search, |_| {});
-        assert_eq!(analysis.lines[0].mv, only_win);
     }
 }
 

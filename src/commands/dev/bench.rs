@@ -8,13 +8,13 @@ use serde::Serialize;
 
 use crate::common::output;
 
-/// Search fixed positions to a fixed depth, and report the nodes and the speed
+/// Search fixed positions by alpha-beta and by graph search, and report the nodes and the speed
 ///
 /// The node count is the same on every machine and kernel, and changes with any change of play.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  KADO_SIMD=portable kado bench --json")]
 pub struct Args {
-    /// The depth of each search, in plies
+    /// The depth of alpha-beta, in plies; the graph search makes half as many visits as that takes nodes
     #[arg(long, default_value_t = bench::DEPTH, value_parser = clap::value_parser!(u32).range(1..=30))]
     depth: u32,
     /// Print one JSON object

@@ -1,7 +1,7 @@
 //! Monte Carlo tree search (PUCT) on the network, without rollouts.
 //!
-//! Alpha-beta is the stronger from a few thousand nodes on. With the few dozen that a move of
-//! self-play gets, this search picks better moves, and its averaged scores are less noisy.
+//! A move of self-play gets a few dozen nodes, which are too few for the tables and histories of
+//! the engine's graph search. What it needs instead is noise at the root, and each move's worth.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -53,7 +53,7 @@ pub struct Tree {
     evaluator: Evaluator,
     nodes: Vec<Node>,
     root: usize,
-    /// The calls of the network, which alpha-beta counts as its nodes too.
+    /// The calls of the network, which the engine counts as its nodes too.
     calls: u64,
 }
 

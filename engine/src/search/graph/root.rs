@@ -10,7 +10,6 @@ use super::expansion::Ranked;
 use super::vertex::{EDGES, Edge, Visits, Way};
 use super::{Place, Walker, puct};
 use crate::Score;
-use crate::hash::key::Key;
 use crate::network::logit::Logit;
 use crate::search::node::Node;
 use crate::search::root::Root;
@@ -84,20 +83,29 @@ impl<K: Kernel> Walker<'_, '_, K> {
 
     fn favourite(&self, position: &Position, best: Edge, visits: f32) -> Option<Favourite> {
         let Way::Move(mv) = best.way() else { return None };
-        let reply = |position: &Position| {
-            let vertex = self.graph.get(Key::of(position))?;
-            let Way::Move(mv) = puct::best(self.searcher.tuning, &vertex.edges)?.way() else {
-                return None;
-            };
-            position.check(mv).is_ok().then(|| position.after(mv))
+        let next = |node: &Node| {
+            let mv = self.best_move(Place::of(node))?;
+            node.position.check(mv).is_ok().then(|| Node::root(&node.position.after(mv)))
         };
+        let line = std::iter::successors(Some(Node::root(&position.after(mv))), next);
         Some(Favourite {
             mv,
             score: best.score(),
-            depth: std::iter::successors(Some(position.after(mv)), reply).count() as u32,
+            depth: line.count() as u32,
             visits: visits as u64,
             share: best.visits.get() / (visits - 1.0),
             nodes: self.searcher.nodes,
         })
+    }
+
+    /// The move that is expected at `place`, or among the moves after its own.
+    fn best_move(&self, place: Place) -> Option<Move> {
+        let vertex = self.graph.get(place.key())?;
+        match puct::best(self.searcher.tuning, &vertex.edges)?.way() {
+            Way::Move(mv) => Some(mv),
+            Way::Rest => {
+                self.best_move(Place { skipped: place.skipped + vertex.degree() - 1, ..place })
+            }
+        }
     }
 }

@@ -1,0 +1,128 @@
+//! The graph search and alpha-beta, without book or solver.
+
+use std::ops::ControlFlow;
+
+use kado_engine::search::{Favourite, Search, Tuning};
+use kado_engine::solver::{Goal, Solver};
+use kado_engine::{Budget, Engine, Network, Request, Score};
+use kado_rules::simd::Simd;
+use kado_rules::{Move, Position, Rules, Start};
+
+use super::{LATE, MIDDLE, bookless, nodes, position};
+
+fn search(table_bytes: usize, threads: usize) -> Search {
+    Search::new(&Network::builtin(), table_bytes, threads)
+}
+
+fn budget(nodes: u64) -> Budget {
+    Budget { nodes: Some(nodes), ..Budget::default() }
+}
+
+fn favourite(search: &mut Search, position: &Position, nodes: u64) -> Favourite {
+    let root = search.root(position);
+    search.choose(&root, &budget(nodes), &mut |_| ControlFlow::Continue(()))
+}
+
+#[test]
+fn every_kernel_searches_alike() {
+    let result = |simd| {
+        let mut search = search(1 << 20, 1);
+        search.simd = simd;
+        let root = search.root(&position(MIDDLE)).with_lines(3);
+        let progress = search.deepen(&root, &budget(20_000), |_| ControlFlow::Continue(()));
+        (progress, favourite(&mut search, &position(MIDDLE), 10_000))
+    };
+    let results: Vec<_> = Simd::available().into_iter().map(result).collect();
+    assert!(results.iter().all(|result| result.0.best.len() == 3 && *result == results[0]));
+}
+
+#[test]
+fn both_searches_find_a_small_piece_that_alone_wins() {
+    for (codes, only_win) in [
+        (
+            "56u0 a9u0 6al0 87o2 95o7 b5n0 38t4 7br1 5ds0 73l2 b2p0 44s2 25m0 9ct7 d6j0 dag6 22r1 91f6 51i1 cck2 2eg6 58b0",
+            "3ab0",
+        ),
+        (
+            "65u0 9au0 a6l3 78o5 58o1 5bt1 2ar2 74r0 4dt3 43s2 26s0 a4l2 d5p0 7dm4 b9k1 dbq1 e1q3 22p4 a1i0 71f6",
+            "aba0",
+        ),
+        (
+            "65u0 aau0 97s3 78k1 59l1 7cp4 4bt6 74r0 53i2 d8s1 6em2 9dt6 c7n2 5aa0 a3o0 91l7 28r0 c4q0 b9a0 47j0 caq2 2an6",
+            "bed1",
+        ),
+        (
+            "65u0 9au0 48t1 78t3 a6l3 45n1 b9o5 car2 62r0 e6j0 9cs1 5am6 1am4 c4l3 4ck5 a2p2 32p2 6ds1 cen2 eco1 17d0",
+            "33a0",
+        ),
+    ] {
+        let (position, only_win) = (position(codes), only_win.parse::<Move>().unwrap());
+        let (mut solver, mut wins) = (Solver::new(4, 1), position.moves());
+        wins.retain(|&mv| {
+            solver.solve_move(&position, mv, Goal::Outcome, &Budget::default()).lower > 0
+        });
+        assert_eq!(wins, [only_win]);
+
+        let by_search = Request::new(nodes(20_000)).depth(u32::MAX);
+        let analysis = Engine::new(bookless()).analyze_with(&position, &by_search, |_| {});
+        assert_eq!(analysis.lines[0].mv, only_win);
+        assert_eq!(favourite(&mut search(1 << 22, 1), &position, 20_000).mv, only_win);
+    }
+}
+
+#[test]
+fn the_graph_search_ends_at_the_exact_score_of_a_late_position() {
+    let (position, mut solver) = (position(LATE), Solver::new(4, 1));
+    let exact = solver.solve(&position, Goal::Margin, &Budget::default()).lower;
+    for (table_bytes, threads) in [(1 << 24, 1), (1 << 24, 3), (1 << 18, 1)] {
+        let found = favourite(&mut search(table_bytes, threads), &position, 60_000);
+        let kept = solver.solve_move(&position, found.mv, Goal::Margin, &Budget::default()).lower;
+        let error = found.score.squares() - Score::of_final(exact).squares();
+        assert!(kept == exact && error.abs() < 0.5, "{table_bytes} {threads}: {found:?}");
+    }
+}
+
+#[test]
+fn the_graph_search_keeps_to_its_nodes_through_a_game_even_with_no_table() {
+    for table_bytes in [0, 1 << 20] {
+        let mut search = search(table_bytes, 1);
+        let mut position = Position::new(Rules::Gpcc, Start::TopLeft);
+        while !position.is_finished() {
+            let found = favourite(&mut search, &position, 500);
+            assert!(position.check(found.mv).is_ok() && found.nodes <= 520, "{found:?}");
+            position = position.after(found.mv);
+        }
+    }
+}
+
+#[test]
+fn the_expected_play_goes_on_through_moves_that_the_policy_ranks_low() {
+    let mut search = search(1 << 23, 1);
+    for (end, _) in MIDDLE.match_indices(' ') {
+        let found = favourite(&mut search, &position(&MIDDLE[..end]), 10_000);
+        assert!(found.depth >= 5, "{found:?}");
+    }
+}
+
+#[test]
+fn a_second_search_makes_its_visits_from_what_the_first_has_left() {
+    let (mut search, position) = (search(1 << 23, 1), position(MIDDLE));
+    let [first, second] = [(); 2].map(|()| favourite(&mut search, &position, 5000).visits);
+    assert!(2 * second > 3 * first, "{first} {second}");
+}
+
+#[test]
+fn no_constant_at_its_bound_breaks_the_graph_search() {
+    let (mut search, position) = (search(1 << 20, 1), position(MIDDLE));
+    for constant in 0..Tuning::methods().len() {
+        for extreme in [0, i32::MAX] {
+            let mut tuning = Tuning::default();
+            *tuning.constants()[constant].1 = extreme;
+            search.tuning = tuning.within_bounds();
+            search.clear();
+            let found = favourite(&mut search, &position, 600);
+            let is_sane = position.check(found.mv).is_ok() && found.score.squares().abs() < 30.0;
+            assert!(is_sane, "{found:?} with {:?}", search.tuning);
+        }
+    }
+}
