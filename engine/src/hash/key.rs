@@ -38,6 +38,13 @@ impl Key {
         Self(fold(hash, ODD))
     }
 
+    /// The key mixed with the `words` that are stored under it, so that a slot torn between two
+    /// threads matches nothing. Each word is turned, or equal ones would cancel in pairs.
+    #[inline(always)]
+    pub fn checksum(self, words: &[u64]) -> u64 {
+        words.iter().fold(self.0, |sum, word| sum.rotate_left(7) ^ word)
+    }
+
     /// A number below `count`, from the low half of the hash.
     #[inline(always)]
     pub fn slot(self, count: usize) -> usize {

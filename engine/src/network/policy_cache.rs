@@ -14,7 +14,7 @@ const SLOTS: usize = 1 << 15;
 /// Threads share it unlocked.
 pub struct PolicyCache {
     top_moves: CacheLines,
-    /// A key mixed with its top moves, so that a slot torn between two threads matches nothing.
+    /// The [`Key::checksum`] of each slot.
     labels: Box<[AtomicU64]>,
 }
 
@@ -28,13 +28,14 @@ impl PolicyCache {
     pub fn get(&self, key: Key) -> Option<TopMoves> {
         let (label, line) = self.slot(key);
         let words = line.each_ref().map(|word| word.load(Relaxed));
-        (label.load(Relaxed) == mix(key, words)).then(|| TopMoves(bytemuck::cast(words)))
+        (label.load(Relaxed) == key.checksum(&words)).then(|| TopMoves(bytemuck::cast(words)))
     }
 
     #[inline(always)]
     pub fn put(&self, key: Key, top_moves: TopMoves) {
-        let ((label, line), words) = (self.slot(key), bytemuck::cast(top_moves.0));
-        label.store(mix(key, words), Relaxed);
+        let (label, line) = self.slot(key);
+        let words: [u64; 8] = bytemuck::cast(top_moves.0);
+        label.store(key.checksum(&words), Relaxed);
         for (stored, word) in line.iter().zip(words) {
             stored.store(word, Relaxed);
         }
@@ -45,12 +46,6 @@ impl PolicyCache {
         let slot = key.slot(self.labels.len());
         (&self.labels[slot], self.top_moves.get(slot))
     }
-}
-
-/// Short lists end in equal words, which would cancel in pairs unless each were turned.
-#[inline(always)]
-fn mix(key: Key, words: [u64; 8]) -> u64 {
-    words.into_iter().fold(key.0, |mixed, word| mixed.rotate_left(7) ^ word)
 }
 
 #[cfg(test)]

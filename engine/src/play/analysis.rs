@@ -154,7 +154,7 @@ impl Engine {
         let root = request.restrict(self.search.root(position)).with_lines(top);
         let budget =
             if provable { effort.for_search_before_proof(cost) } else { effort.for_search() };
-        let progress = self.search.deepen(&root, &budget, |progress| {
+        let progress = self.search.deepen(&root, &budget, &mut |progress| {
             report(&Analysis::new(position, progress, &book, top));
             if request.is_met_at(progress.depth) {
                 ControlFlow::Break(())

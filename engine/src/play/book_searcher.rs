@@ -44,7 +44,8 @@ impl BookSearcher {
         let search = &mut self.engine.search;
         let root = search.root(position).preferring(|placement| !excluded.contains(&placement));
         let root = mirror::keep_good_breaks(search, position, root).with_lines(top);
-        let best = search.deepen(&root, budget, |_| ControlFlow::Continue(())).best.into_iter();
+        let best =
+            search.deepen(&root, budget, &mut |_| ControlFlow::Continue(())).best.into_iter();
         let moves = best
             .filter_map(|rated| Some((rated.mv.placement()?, rated.score.less_bonus(BONUS_SHARE))));
         SearchResult::Estimated(moves.collect())

@@ -176,9 +176,9 @@ impl Engine {
             let found = self.search.choose(&root, budget, &mut |found| {
                 go_on(found.mv, found.share > SETTLED_SHARE && effort.is_past_soft_limit())
             });
-            (found.mv, found.score, found.depth, found.nodes)
+            (found.best.mv, found.best.score, found.depth, found.nodes)
         } else {
-            let found = self.search.deepen(&root, budget, |found| {
+            let found = self.search.deepen(&root, budget, &mut |found| {
                 go_on(
                     found.best[0].mv,
                     effort.is_past_soft_limit() || request.is_met_at(found.depth),

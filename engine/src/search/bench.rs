@@ -38,7 +38,7 @@ pub fn nodes(depth: u32) -> u64 {
     let nodes_of = |position| {
         search.clear();
         let root = search.root(&position);
-        let nodes = search.deepen(&root, &budget, |found| until(found.depth >= depth)).nodes;
+        let nodes = search.deepen(&root, &budget, &mut |found| until(found.depth >= depth)).nodes;
         search.clear();
         nodes + search.choose(&root, &budget, &mut |found| until(2 * found.visits >= nodes)).nodes
     };

@@ -26,7 +26,7 @@ use web_time::Instant;
 
 pub use self::alpha_beta::{Progress, Rated};
 use self::depth::Depth;
-pub use self::graph::Favourite;
+pub use self::graph::{Favourite, Verdict};
 use self::graph::{Graph, Walker};
 use self::root::Candidate;
 pub use self::root::Root;
@@ -89,23 +89,10 @@ impl Search {
 
     /// Alpha-beta: searches ever deeper until the budget is spent or `report`, which hears of each
     /// finished depth, says to stop. The result has at least one move, whatever the budget.
-    pub fn deepen(
-        &mut self,
-        root: &Root,
-        budget: &Budget,
-        mut report: impl FnMut(&Progress) -> ControlFlow<()>,
-    ) -> Progress {
-        let mut progress = self.deepen_on_threads(root, budget, &mut report);
-        if progress.best.is_empty() {
-            let (mv, score) = self.unsearched(root);
-            progress.best.push(Rated::new(mv, score));
-        }
-        progress
-    }
-
+    ///
     /// Lazy SMP: helpers search the same root, out of step, and help only through the table and
     /// the policy cache.
-    fn deepen_on_threads(
+    pub fn deepen(
         &mut self,
         root: &Root,
         budget: &Budget,
@@ -113,7 +100,7 @@ impl Search {
     ) -> Progress {
         let threads = self.helpers.len() as i32 + 1;
         let first_depth = |helper: usize| Depth::PLY + Depth::plies(helper as i32 + 1) / threads;
-        let (progress, nodes) = with_kernel!(self.simd, |kernel| self.on_threads(
+        let (mut progress, nodes) = with_kernel!(self.simd, |kernel| self.on_threads(
             kernel,
             budget,
             |searcher, _| searcher.deepen(root, Depth::PLY, report),
@@ -121,6 +108,10 @@ impl Search {
                 searcher.deepen(root, first_depth(helper), &mut |_| ControlFlow::Continue(()));
             },
         ));
+        if progress.best.is_empty() {
+            let (mv, score) = self.unsearched(root);
+            progress.best.push(Rated::new(mv, score));
+        }
         Progress { nodes, ..progress }
     }
 
@@ -131,21 +122,25 @@ impl Search {
         root: &Root,
         budget: &Budget,
         report: &mut dyn FnMut(&Favourite) -> ControlFlow<()>,
-    ) -> Favourite {
+    ) -> Verdict {
         self.graph.begin_search(self.most_nodes(budget));
-        let (favourite, nodes) = with_kernel!(self.simd, |kernel| self.on_threads(
+        let (found, nodes) = with_kernel!(self.simd, |kernel| self.on_threads(
             kernel,
             budget,
-            |searcher, graph| Walker::new(searcher, graph).choose(root, report),
+            |searcher, graph| {
+                let mut walker = Walker::new(searcher, graph);
+                let best = walker.choose(root, report)?;
+                Some((best, walker.depth(&root.position, best.mv)))
+            },
             |searcher, graph, _| {
                 Walker::new(searcher, graph).choose(root, &mut |_| ControlFlow::Continue(()));
             },
         ));
-        let favourite = favourite.unwrap_or_else(|| {
+        let (best, depth) = found.unwrap_or_else(|| {
             let (mv, score) = self.unsearched(root);
-            Favourite { mv, score, depth: 0, visits: 0, share: 0.0, nodes }
+            (Favourite { mv, score, visits: 0, share: 0.0 }, 0)
         });
-        Favourite { nodes, ..favourite }
+        Verdict { best, depth, nodes }
     }
 
     /// The first move of `root`, and its evaluation.

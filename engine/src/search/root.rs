@@ -40,7 +40,7 @@ impl Root {
     /// Puts `moves` first, in their order, each with the best ordering score.
     #[must_use]
     pub fn promoting(mut self, moves: &[Placement]) -> Self {
-        let most = self.candidates.first().map_or(Logit(0), |first| first.ordering_score);
+        let most = self.best_ordering_score();
         let rank = |it: &Candidate| moves.iter().position(|&promoted| promoted == it.placement);
         self.candidates.sort_by_key(|candidate| rank(candidate).unwrap_or(moves.len()));
         for candidate in self.candidates.iter_mut().take_while(|it| rank(it).is_some()) {
@@ -74,12 +74,16 @@ impl Root {
 
     /// The placements with the policy's probabilities, the likeliest first.
     pub fn probabilities(&self) -> Vec<(Placement, f32)> {
-        let most = self.candidates.first().map_or(Logit(0), |first| first.ordering_score);
+        let most = self.best_ordering_score();
         let odds = |candidate: &Candidate| libm::expf((candidate.ordering_score - most).nats());
         let total: f32 = self.candidates.iter().map(odds).sum();
         self.candidates
             .iter()
             .map(|candidate| (candidate.placement, odds(candidate) / total))
             .collect()
+    }
+
+    pub(super) fn best_ordering_score(&self) -> Logit {
+        self.candidates.first().map_or(Logit(0), |first| first.ordering_score)
     }
 }

@@ -83,7 +83,7 @@ impl<'a, K: Kernel> Searcher<'a, K> {
         self.nodes += 1;
         let (score, bound, depth) = match self.evaluator.evaluate(self.kernel, &node.position) {
             Evaluation::Finished(score) => (score, Bound::Exact, Entry::FINISHED),
-            Evaluation::Estimate(score) => (score + self.tuning.tempo, Bound::None, Depth::ZERO),
+            Evaluation::Estimate(score) => (score, Bound::None, Depth::ZERO),
         };
         let entry = Entry { evaluation: score, score, bound, depth, best: None };
         self.table.put(node.key, entry);

@@ -35,6 +35,12 @@ impl Entry {
     /// The depth of a finished game: more than any search has.
     pub const FINISHED: Depth = Depth::plies(127);
 
+    /// Whether the game is over, so that the evaluation is its score.
+    #[inline]
+    pub fn is_finished(&self) -> bool {
+        self.depth == Self::FINISHED
+    }
+
     /// Whether the stored score shows the true one to be at least `score`.
     #[inline]
     pub fn is_at_least(&self, score: Score) -> bool {

@@ -52,8 +52,8 @@ impl Player {
     fn searched_move(&mut self, position: &Position, budget: &Budget) -> Move {
         let (root, go_on) = (self.search.root(position), ControlFlow::Continue(()));
         match self.method {
-            Method::Graph => self.search.choose(&root, budget, &mut |_| go_on).mv,
-            Method::AlphaBeta => self.search.deepen(&root, budget, |_| go_on).best[0].mv,
+            Method::Graph => self.search.choose(&root, budget, &mut |_| go_on).best.mv,
+            Method::AlphaBeta => self.search.deepen(&root, budget, &mut |_| go_on).best[0].mv,
         }
     }
 }

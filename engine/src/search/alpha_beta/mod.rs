@@ -26,11 +26,11 @@ impl<K: Kernel> Searcher<'_, K> {
                 let (keys, tuning) = (CorrectionKeys::of(node), self.tuning);
                 self.histories.prefetch_correction(self.kernel, keys);
                 let known = self.probe(node)?;
-                if known.depth == Entry::FINISHED {
+                if known.is_finished() {
                     return Ok(known.score);
                 }
                 let correction = self.histories.correction(keys) * tuning.correction_share / 64;
-                let evaluation = known.evaluation + correction;
+                let evaluation = self.with_tempo(known) + correction;
                 let estimate = Entry { evaluation, ..known }.estimate();
                 if depth <= Depth::ZERO {
                     return Ok(estimate);
@@ -48,6 +48,13 @@ impl<K: Kernel> Searcher<'_, K> {
                 Ok(found.score)
             },
         )
+    }
+
+    /// The evaluation in `entry`, raised for the side to move as a search of it would be: the best of
+    /// several estimates runs high.
+    #[inline(always)]
+    fn with_tempo(&self, entry: Entry) -> Score {
+        entry.evaluation + i32::from(!entry.is_finished()) * self.tuning.tempo
     }
 
     /// A score that stands for the search of `node` with a null window: from the table, or by
@@ -85,7 +92,7 @@ impl<K: Kernel> Searcher<'_, K> {
     /// Learns the evaluation's error, unless `found` is a bound that leaves it open.
     #[inline(always)]
     fn update_correction(&mut self, keys: CorrectionKeys, found: Entry) {
-        let expected = found.evaluation + self.histories.correction(keys);
+        let expected = self.with_tempo(found) + self.histories.correction(keys);
         if found.is_at_least(expected) || found.is_at_most(expected) {
             let (surprise, tuning) = (found.score.0 - expected.0, self.tuning);
             let rates = [tuning.correction_rate, tuning.broad_correction_rate];
@@ -109,8 +116,8 @@ impl<K: Kernel> Searcher<'_, K> {
             score = self.search_move(&node.after(self.kernel, placement.into()), depth, window)?;
         }
         if score < window.beta {
-            let context = &MoveContext::of(node);
-            let moves = self.pick_moves(node, context, known.evaluation, depth, hash_move)?;
+            let (context, evaluation) = (&MoveContext::of(node), self.with_tempo(known));
+            let moves = self.pick_moves(node, context, evaluation, depth, hash_move)?;
             let most = moves.first().map_or(Logit(0), |first| first.ordering_score);
             for (rank, picked) in (usize::from(hash_move.is_some())..).zip(&moves) {
                 let window = Window { alpha: window.alpha.max(score), ..window };
@@ -119,7 +126,7 @@ impl<K: Kernel> Searcher<'_, K> {
                 if reduction > depth + Depth(self.tuning.pruning_reduction) {
                     break;
                 }
-                let child = self.child(node, known.evaluation, picked)?;
+                let child = self.child(node, evaluation, picked)?;
                 let found = if rank == 0 {
                     self.search_move(&child, depth, window)?
                 } else {

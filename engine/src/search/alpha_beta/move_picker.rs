@@ -114,7 +114,8 @@ impl<K: Kernel> Searcher<'_, K> {
         let child = node.after(self.kernel, picked.placement.into());
         self.histories.prefetch_correction(self.kernel, CorrectionKeys::of(&child));
         if self.table.get(child.key).is_none() {
-            let gain = (-self.evaluate(&child)?.evaluation.0 - evaluation.0).max(WORST_GAIN);
+            let entry = self.evaluate(&child)?;
+            let gain = (-self.with_tempo(entry).0 - evaluation.0).max(WORST_GAIN);
             let (keys, history) = (picked.keys, &mut self.histories.moves);
             let expected = self.tuning.as_score(picked.logit) + history.get(keys);
             history.update(keys, gain - expected, self.tuning.move_history_rate, 0);

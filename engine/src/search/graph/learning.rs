@@ -15,10 +15,10 @@ const FEWEST_VISITS: f32 = 3.0;
 const REWARD: f32 = 200.0;
 
 impl<K: Kernel> Walker<'_, '_, K> {
-    /// What is added to the evaluation of the position with these keys.
+    /// What is added to an evaluation of which the correction history expects this `error`.
     #[inline(always)]
-    pub(super) fn correction(&self, keys: CorrectionKeys) -> i32 {
-        self.searcher.histories.correction(keys) * self.searcher.tuning.bias_share / 64
+    pub(super) fn trusted(&self, error: i32) -> i32 {
+        error * self.searcher.tuning.bias_share / 64
     }
 
     /// Teaches the move history that the evaluation after `edge` is better by `gain` than at `node`.
@@ -39,9 +39,10 @@ impl<K: Kernel> Walker<'_, '_, K> {
             return;
         }
         let (keys, evaluation) = (CorrectionKeys::of(node), i32::from(vertex.evaluation));
-        vertex.corrected = (evaluation + self.correction(keys)) as i16;
+        let error = self.searcher.histories.correction(keys);
+        vertex.corrected = (evaluation + self.trusted(error)) as i16;
         let (histories, tuning) = (&mut *self.searcher.histories, self.searcher.tuning);
-        let surprise = vertex.score().0 - evaluation - histories.correction(keys);
+        let surprise = vertex.score().0 - evaluation - error;
         let rates = [tuning.bias_rate, tuning.broad_bias_rate];
         histories.learn_correction(keys, surprise, rates, tuning.bias_decay);
 

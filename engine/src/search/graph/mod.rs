@@ -13,7 +13,7 @@ mod vertex;
 
 use kado_rules::simd::Kernel;
 
-pub use self::root::Favourite;
+pub use self::root::{Favourite, Verdict};
 pub use self::store::Graph;
 use self::vertex::{Edge, Vertex, Visits, Way};
 use super::history_keys::CorrectionKeys;
@@ -150,7 +150,7 @@ impl<'a, 'b, K: Kernel> Walker<'a, 'b, K> {
             self.searcher.histories.prefetch_correction(kernel, keys);
             if table.get(child.key).is_none() {
                 let entry = self.searcher.evaluate(child)?;
-                self.learn_gain(parent, edge, -self.without_tempo(entry).0 - evaluation.0);
+                self.learn_gain(parent, edge, -entry.evaluation.0 - evaluation.0);
                 return Ok(edge.with(-self.corrected(keys, entry), wanted));
             }
         }
@@ -159,7 +159,7 @@ impl<'a, 'b, K: Kernel> Walker<'a, 'b, K> {
         }
         let entry = self.searcher.probe(child)?;
         let score = self.corrected(CorrectionKeys::of(child), entry);
-        if entry.depth == Entry::FINISHED || !edge.is_tried() {
+        if entry.is_finished() || !edge.is_tried() {
             return Ok(edge.with(-score, wanted));
         }
         // A vertex that was lost from a full table has to be searched anew. Twice the visits keep
@@ -167,21 +167,14 @@ impl<'a, 'b, K: Kernel> Walker<'a, 'b, K> {
         let was_lost = edge.visits.get() > 1.0;
         let wanted =
             if was_lost { wanted.max(Visits::new(2.0 * edge.visits.get())) } else { wanted };
-        let mut vertex = self.expand(place, self.without_tempo(entry), score);
+        let mut vertex = self.expand(place, entry.evaluation, score);
         Ok(edge.with(-self.visit(place, &mut vertex, wanted.get())?, wanted))
     }
 
-    /// The evaluation in `entry` as the network gave it. A mean does not run high as a maximum does.
-    #[inline(always)]
-    fn without_tempo(&self, entry: Entry) -> Score {
-        let is_estimate = entry.depth != Entry::FINISHED;
-        entry.evaluation - i32::from(is_estimate) * self.searcher.tuning.tempo
-    }
-
-    /// That evaluation with the error that the correction history expects of it.
+    /// The evaluation in `entry`, with the error that the correction history expects of it.
     #[inline(always)]
     fn corrected(&self, keys: CorrectionKeys, entry: Entry) -> Score {
-        let is_estimate = entry.depth != Entry::FINISHED;
-        self.without_tempo(entry) + i32::from(is_estimate) * self.correction(keys)
+        let error = self.searcher.histories.correction(keys);
+        entry.evaluation + i32::from(!entry.is_finished()) * self.trusted(error)
     }
 }

@@ -10,7 +10,6 @@ use super::expansion::Ranked;
 use super::vertex::{EDGES, Edge, Visits, Way};
 use super::{Place, Walker, puct};
 use crate::Score;
-use crate::network::logit::Logit;
 use crate::search::node::Node;
 use crate::search::root::Root;
 
@@ -24,12 +23,27 @@ pub struct Favourite {
     pub mv: Move,
     /// For the side that makes it.
     pub score: Score,
-    /// The plies of the expected play.
-    pub depth: u32,
     /// The root's visits.
     pub visits: u64,
     /// The share of them that went to this move.
     pub share: f32,
+}
+
+impl Favourite {
+    fn of(best: Edge, visits: f32) -> Option<Self> {
+        let Way::Move(mv) = best.way() else { return None };
+        let share = best.visits.get() / (visits - 1.0);
+        Some(Self { mv, score: best.score(), visits: visits as u64, share })
+    }
+}
+
+/// How a graph search has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verdict {
+    /// The move to play.
+    pub best: Favourite,
+    /// The plies of the expected play.
+    pub depth: u32,
     /// The calls of the network: to evaluate a position, or to rank its moves.
     pub nodes: u64,
 }
@@ -46,8 +60,7 @@ impl<K: Kernel> Walker<'_, '_, K> {
             #[inline(always)]
             || {
                 let (node, tuning) = (&Node::root(&root.position), self.searcher.tuning);
-                let entry = self.searcher.probe(node).ok()?;
-                let evaluation = self.without_tempo(entry);
+                let evaluation = self.searcher.probe(node).ok()?.evaluation;
                 let (mut edges, mut visits, mut score) =
                     (self.root_edges(root, node), 1.0_f32, evaluation);
                 loop {
@@ -62,7 +75,7 @@ impl<K: Kernel> Walker<'_, '_, K> {
                         self.share_out(Place::of(node), edges, scores, exploration, more);
                     let best = puct::best(tuning, edges)?;
                     (visits, score) = puct::back_up(tuning, edges, Some(evaluation));
-                    let favourite = self.favourite(&root.position, best, visits)?;
+                    let favourite = Favourite::of(best, visits)?;
                     if finished.is_err() || visits >= Visits::MOST || report(&favourite).is_break()
                     {
                         return Some(favourite);
@@ -75,27 +88,18 @@ impl<K: Kernel> Walker<'_, '_, K> {
     fn root_edges(&self, root: &Root, node: &Node) -> Vec<Edge> {
         let moves = root.candidates.iter().map(|it| Ranked::new((it.placement, it.ordering_score)));
         let mut moves: Vec<_> = moves.collect();
-        let favourite = root.candidates.first().map_or(Logit(0), |first| first.ordering_score);
         let mut edges = vec![Edge::zeroed(); moves.len().max(1)];
-        self.make_edges(node, &mut moves, favourite, &mut edges);
+        self.make_edges(node, &mut moves, root.best_ordering_score(), &mut edges);
         edges
     }
 
-    fn favourite(&self, position: &Position, best: Edge, visits: f32) -> Option<Favourite> {
-        let Way::Move(mv) = best.way() else { return None };
+    /// The plies of the play that is expected from `position`, beginning with `first`.
+    pub fn depth(&self, position: &Position, first: Move) -> u32 {
         let next = |node: &Node| {
             let mv = self.best_move(Place::of(node))?;
             node.position.check(mv).is_ok().then(|| Node::root(&node.position.after(mv)))
         };
-        let line = std::iter::successors(Some(Node::root(&position.after(mv))), next);
-        Some(Favourite {
-            mv,
-            score: best.score(),
-            depth: line.count() as u32,
-            visits: visits as u64,
-            share: best.visits.get() / (visits - 1.0),
-            nodes: self.searcher.nodes,
-        })
+        std::iter::successors(Some(Node::root(&position.after(first))), next).count() as u32
     }
 
     /// The move that is expected at `place`, or among the moves after its own.

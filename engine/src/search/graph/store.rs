@@ -19,12 +19,10 @@ const HALVINGS_PER_AGE: i32 = 3;
 /// A table of fixed size. No vertex points to another, so any may be replaced at any time.
 pub struct Graph(Memory<{ 2 * SLOTS }>);
 
-/// What a label knows a slot by: the upper half of the key, and 16 bits of all the key and the
-/// `words`, so that a slot torn between two threads matches nothing.
+/// What a label knows a slot by: the upper half of the key, and 16 bits of its checksum.
 #[inline(always)]
 fn check(key: Key, words: &[u64; WORDS]) -> u64 {
-    let mixed = words.iter().fold(key.0, |mixed, word| mixed.rotate_left(7) ^ word);
-    key.0 >> 32 << 16 | mixed.wrapping_mul(ODD) >> 48
+    key.0 >> 32 << 16 | key.checksum(words).wrapping_mul(ODD) >> 48
 }
 
 impl Graph {
