@@ -42,14 +42,14 @@ mod tests {
     #[test]
     fn wins_and_losses_alone_lead_to_a_known_optimum() {
         const TRIALS: u32 = 20_000;
-        let optimum = [3.0, -2.0, 0.0, 1.5];
+        let optimum = [3.0, -2.0, 0.0, 1.5, 2.0];
         // A coordinate that is 1 off costs 0.03 of a logit: about 5 Elo.
         let strength = |point: &Vec<f64>| -> f64 {
             point.iter().zip(optimum).map(|(x, best)| -0.03 * (x - best).powi(2)).sum()
         };
-        let (mut centre, mut rng) = ([0.0; 4], crate::stream(1, 0));
+        let (mut centre, mut rng) = ([0.0; 5], crate::stream(1, 0));
         for number in 0..TRIALS {
-            let trial = Trial::new([true, true, false, true], &mut rng);
+            let trial = Trial::new([true, true, true, true, false], &mut rng);
             let [one, other] = trial.points(&centre).each_ref().map(strength);
             let won = rng.random_bool(1.0 / (1.0 + (other - one).exp()));
             trial.apply(
@@ -58,6 +58,8 @@ mod tests {
                 f64::from(number) / f64::from(TRIALS),
             );
         }
-        assert!(centre.iter().zip(optimum).all(|(x, best)| (x - best).abs() < 0.6), "{centre:?}");
+        let [free @ .., frozen] = centre;
+        assert!(free.iter().zip(optimum).all(|(x, best)| (x - best).abs() < 0.6), "{free:?}");
+        assert!(frozen.abs() < f64::EPSILON, "{frozen}");
     }
 }
