@@ -244,7 +244,7 @@ impl Solver {
             self.work(root, 1, &Budget { nodes, ..budget.clone() });
         }
         let proof = self.shared.watch.proof();
-        if root.next_target(&proof).is_some() && !budget.is_spent(proof.nodes) {
+        if !root.open_targets(&proof).is_empty() && !budget.is_spent(proof.nodes) {
             self.work(root, self.orderings.len(), budget);
         }
         self.shared.watch.proof()

@@ -40,6 +40,12 @@ impl Node {
         self.us.reach & self.them.reach
     }
 
+    /// A rough measure of how hard a yes is to prove: the nodes double with about every 7.
+    #[inline(always)]
+    pub fn breadth(&self) -> usize {
+        self.them.reach.len() + self.contested().len() / 2
+    }
+
     /// The verdict on `target`, if the pieces that are left decide it.
     #[inline(always)]
     pub fn verdict_by_hands(&self, target: i32) -> Option<Verdict> {

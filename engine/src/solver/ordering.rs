@@ -21,7 +21,7 @@ use crate::network::logit::Logit;
 use crate::network::ranking::TopMoves;
 use crate::{Budget, Network, Score};
 
-/// The least [`breadth`] at which it pays to estimate the leading moves.
+/// The least [`Node::breadth`] at which it pays to estimate the leading moves.
 const ESTIMATE_FROM: usize = 36;
 /// The same where a no is expected, so that the order seldom matters.
 const ESTIMATE_ALL_FROM: usize = 76;
@@ -33,6 +33,8 @@ const NETWORK_FROM: i32 = 10 * DOUBLING;
 /// The least size at which the network looks past a move. Each doubling adds a ply.
 const SEARCH_FROM: i32 = 12 * DOUBLING;
 const MOST_DEPTH: i32 = 4;
+/// The least breadth at which it pays to ask the network who is ahead.
+const FORECAST_FROM: usize = 60;
 /// How many of the policy's moves join the leading ones.
 const POLICY_MOVES: usize = 6;
 /// The logit of a move that the policy leaves out, in nats below its best.
@@ -43,7 +45,7 @@ const PICKED: i32 = 10_000;
 /// How many moves to estimate, if the least proof so far has this size.
 #[inline(always)]
 fn estimated_moves(size: i32) -> usize {
-    ((250 + (size - 5 * DOUBLING).max(0) * 6) / DOUBLING) as usize
+    ((400 + (size - 5 * DOUBLING).max(0) * 6) / DOUBLING) as usize
 }
 
 /// How many of those to ask the network about.
@@ -128,6 +130,14 @@ impl MoveOrdering {
         std::mem::take(&mut self.shallow_search.network_calls)
     }
 
+    /// Whether the network expects the side to move to lose. A narrow node is not worth asking.
+    pub fn expects_loss<K: Kernel>(&mut self, context: &Context<K>) -> bool {
+        let Context { kernel, node, test, budget, .. } = *context;
+        let window = (Score(-1), Score(0));
+        node.breadth() >= FORECAST_FROM
+            && self.shallow_search.score(kernel, test.position, 3, window, budget) < Score(0)
+    }
+
     /// `placements` in the order in which they would be tried.
     pub fn sorted<K: Kernel>(
         &mut self,
@@ -149,9 +159,9 @@ impl MoveOrdering {
             *score = footprints.score(*placement) + self.record(context, *placement) * 5 / 2;
         }
         let is_broad = if test.node_type == NodeType::All {
-            breadth(&node.after_null_move()) >= ESTIMATE_ALL_FROM
+            node.after_null_move().breadth() >= ESTIMATE_ALL_FROM
         } else {
-            breadth(node) >= ESTIMATE_FROM
+            node.breadth() >= ESTIMATE_FROM
         };
         let mut leading = moves.len();
         if is_broad {
@@ -264,12 +274,6 @@ fn logit(top_moves: TopMoves, placement: Placement) -> f32 {
     let most = top_moves.iter().next().map_or(Logit(0), |it| it.1);
     let found = top_moves.iter().find(|it| it.0 == placement);
     found.map_or(LEAST_LOGIT, |it| (it.1 - most).nats().max(LEAST_LOGIT))
-}
-
-/// A rough measure of how hard a yes is to prove: the nodes double with about every 7.
-#[inline(always)]
-fn breadth(node: &Node) -> usize {
-    node.them.reach.len() + node.contested().len() / 2
 }
 
 #[inline(always)]

@@ -1,15 +1,47 @@
 //! The one-player puzzle of placing most squares, and the bounds that it puts on the game.
 
-use kado_rules::CellSet;
 use kado_rules::simd::{Kernel, Plane};
+use kado_rules::{Cell, CellSet};
 
 use super::side_state::SideState;
 use super::verdict::Verdict;
 use super::worker::{Aborted, Worker};
+use crate::features::flood::{in_fours, in_threes};
 
 /// The most nodes for a packing bound that search could replace. In a wide reach one can take far
 /// longer than that search.
 const MOST_NODES: u64 = 1000;
+
+/// The cells of a reach that have room for a piece of two, three and four squares.
+struct Room([CellSet; 3]);
+
+impl Room {
+    #[inline(always)]
+    fn new<K: Kernel>(kernel: K, state: &SideState) -> Self {
+        let reach = kernel.load(state.reach);
+        Self([(reach & reach.beside()).store(), in_threes(reach).store(), in_fours(reach).store()])
+    }
+
+    /// [`SideState::most_squares`], given that only small pieces go into small pockets.
+    #[inline(always)]
+    fn most_squares(&self, state: &SideState) -> i32 {
+        let [_, threes, fours] = self.0;
+        let most = state.most_squares().min(state.squares_up_to(2) + threes.len() as i32);
+        most.min(state.squares_up_to(3) + fours.len() as i32)
+    }
+
+    /// One of the `corners` with the least room. Few pieces fit there, and the ways to settle it
+    /// mostly leave the same cells for the rest.
+    #[inline(always)]
+    fn tightest(&self, mut corners: CellSet) -> Option<Cell> {
+        for room in self.0.into_iter().rev() {
+            if !(corners - room).is_empty() {
+                corners = corners - room;
+            }
+        }
+        corners.iter().next()
+    }
+}
 
 impl<K: Kernel> Worker<'_, K> {
     /// Tests whether `state`, left alone, can place `target` squares. The result is a lower bound
@@ -22,22 +54,23 @@ impl<K: Kernel> Worker<'_, K> {
         kernel.outlined(
             #[inline(always)]
             || {
-                if state.most_squares() < target {
-                    return Ok(state.most_squares());
+                let key = state.key();
+                self.shared.tables.prefetch_packing(kernel, key);
+                let room = Room::new(kernel, state);
+                let bound = room.most_squares(state);
+                if bound < target {
+                    return Ok(bound);
                 }
-                // A corner that only the monomino fits is the quickest to settle.
-                let cramped = state.corners - kernel.load(state.reach).beside().store();
-                let corners = if cramped.is_empty() { state.corners } else { cramped };
-                let Some(corner) = corners.iter().next() else { return Ok(0) };
+                let Some(corner) = room.tightest(state.corners) else { return Ok(0) };
                 // A packing that has reached its target goes on greedily, for a better bound.
                 let target = target.max(1);
-                let key = state.key();
+                let placements = self.corner_moves.covering(state.reach, corner, state.hand);
                 if let Some(squares) = self.shared.tables.packing(key, target) {
                     return Ok(squares);
                 }
                 let before = self.visit()?;
                 let mut most = 0;
-                for placement in self.corner_moves.covering(state.reach, corner, state.hand) {
+                for placement in placements {
                     let size = i32::from(placement.piece().size());
                     let rest = state.after(kernel, placement);
                     most = most.max(size + self.pack_untrimmed(rest, target - size)?);

@@ -51,13 +51,11 @@ impl Proof {
 
     /// Whether the bounds are close enough to answer `goal`.
     pub fn settles(&self, goal: Goal) -> bool {
-        self.next_target(&goal.window()).is_none()
+        self.open_targets(&goal.window()).is_empty()
     }
 
-    /// The margin nearest to a draw that it would help to test for, if any.
-    pub(super) fn next_target(&self, window: &RangeInclusive<i32>) -> Option<i32> {
-        let least = (self.lower + 1).max(*window.start());
-        let most = self.upper.min(window.end().saturating_add(1));
-        (least <= most).then(|| 1.clamp(least, most))
+    /// The margins that it would help to test for.
+    pub(super) fn open_targets(&self, window: &RangeInclusive<i32>) -> RangeInclusive<i32> {
+        (self.lower + 1).max(*window.start())..=self.upper.min(window.end().saturating_add(1))
     }
 }

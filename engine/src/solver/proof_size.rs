@@ -4,8 +4,8 @@
 //! The example `solver_order` fits the weights. The sums have a fixed order, so they come out the
 //! same on every CPU.
 
-use kado_rules::Hand;
 use kado_rules::simd::{Kernel, Plane};
+use seq_macro::seq;
 
 use super::corner_moves::CornerMoves;
 use super::node::Node;
@@ -93,8 +93,8 @@ pub(super) fn inputs<K: Kernel>(
         logarithm(pentominoes + 1),
         loser.hand.squares() as f32,
         winner.hand.squares() as f32,
-        small_squares(loser.hand),
-        small_squares(winner.hand),
+        loser.squares_up_to(3) as f32,
+        winner.squares_up_to(3) as f32,
         f32::from(advice.is_some()),
         logit,
         lead.clamp(-16.0, 24.0),
@@ -107,14 +107,15 @@ pub(super) fn inputs<K: Kernel>(
 /// large.
 #[inline(always)]
 pub(super) fn size(inputs: &Inputs) -> i32 {
-    // Four sums side by side keep the adders busy.
+    // Four sums side by side keep the adders busy. Given a loop over them, the compiler makes
+    // vectors of the wrong dimension, and fills those by gathers, several times more slowly.
     let mut sums = [[0.0; UNITS]; 4];
     for (inputs, rows) in inputs.as_chunks::<4>().0.iter().zip(WEIGHTS.as_chunks::<4>().0) {
-        for lane in 0..4 {
+        seq!(LANE in 0..4 {
             for unit in 0..UNITS {
-                sums[lane][unit] += inputs[lane] * rows[lane][unit];
+                sums[LANE][unit] += inputs[LANE] * rows[LANE][unit];
             }
-        }
+        });
     }
     let mut outputs = [0.0; UNITS];
     for (unit, output) in outputs.iter_mut().enumerate() {
@@ -150,12 +151,6 @@ impl<P: Plane> Rings<P> {
         let far = spread::<_, 2>(near.around() & reach, reach);
         Self { corners, near, far, fours: in_fours(reach), reach }
     }
-}
-
-/// The squares of the pieces that have at most three.
-#[inline(always)]
-fn small_squares(hand: Hand) -> f32 {
-    Hand::from_bits(hand.bits() & 0b1111).squares() as f32
 }
 
 /// The binary logarithm, with straight lines between the powers of two.

@@ -77,18 +77,20 @@ impl Root {
         Proof { lower, upper, best: Some(best.into()), nodes: 0 }
     }
 
-    pub fn next_target(&self, proof: &Proof) -> Option<i32> {
-        proof.next_target(&self.window)
+    pub fn open_targets(&self, proof: &Proof) -> RangeInclusive<i32> {
+        proof.open_targets(&self.window)
     }
 
     /// Narrows the shared proof, a square at a time from a draw. Tests far from the margin are
     /// cheap, and fill the tables for the two costly ones on either side of it.
     pub fn narrow<K: Kernel>(&self, mut worker: Worker<'_, K>) {
         let (watch, margin) = (&worker.shared.watch, self.position.margin());
+        let first_target = self.first_target(&mut worker);
         while !worker.must_stop()
-            && let Some(target) = self.next_target(&watch.proof())
+            && let (least, most) = self.open_targets(&watch.proof()).into_inner()
+            && least <= most
         {
-            let test = self.test(target);
+            let test = self.test(first_target.clamp(least, most));
             match self.answer(&mut worker, test) {
                 Ok(verdict) if verdict.value >= test.target => {
                     watch.raise_lower(margin + verdict.value, verdict.best.into());
@@ -98,6 +100,14 @@ impl Root {
             }
         }
         worker.shared.finished.store(true, Relaxed);
+    }
+
+    /// One test proves an outcome, if it is the right one: for a win of 1, or for a draw.
+    fn first_target<K: Kernel>(&self, worker: &mut Worker<'_, K>) -> i32 {
+        let Worker { kernel, shared, budget, .. } = *worker;
+        let (node, test) = (&self.node, &self.test(0));
+        let context = Context { kernel, node, test, tables: &shared.tables, budget };
+        i32::from(!(self.window.contains(&0) && worker.ordering.expects_loss(&context)))
     }
 
     /// Is the final margin at least `margin`?

@@ -13,15 +13,30 @@ use super::test::{NodeType, Test};
 use super::verdict::{RelevanceZone, Verdict};
 use super::worker::{Aborted, Worker};
 
+/// The [`Node::breadth`] below which a killer move is likely to end the search at once.
+const QUICK_KILL_BELOW: usize = 60;
+/// A null move that stood is tried again after this many moves, whose refutations suggest a better
+/// answer, and after the last.
+const NULL_MOVE_AGAIN: usize = 6;
+
 /// What the moves that missed the target have shown so far.
 struct Failure {
     value: i32,
     zone: RelevanceZone,
     /// The latest refutation, which often refutes the next move too.
     killer: Option<Placement>,
+    /// Whether a skipped turn is refuted too. If not, the proof has no relevance zone.
+    covers_null_move: bool,
 }
 
 impl Failure {
+    #[inline(always)]
+    fn new(node: &Node) -> Self {
+        // Where no cell is contested, the order of the two sides' moves cannot matter.
+        let covers_null_move = node.contested().is_empty();
+        Self { value: -Node::LIMIT, zone: RelevanceZone::NONE, killer: None, covers_null_move }
+    }
+
     #[inline(always)]
     fn add(&mut self, gain: i32, reply: &Verdict) {
         self.value = self.value.max(gain - reply.value);
@@ -45,9 +60,13 @@ impl<K: Kernel> Worker<'_, K> {
                     Ok(verdict) => return Ok(verdict),
                     Err(proven) => proven.or(test.killer),
                 };
-                let verdict = match self.packing_verdict(node, &test)? {
-                    Some(verdict) => verdict,
-                    None => self.expand_claimed(node, key, &Test { killer, ..test })?,
+                let test = Test { killer, ..test };
+                let verdict = if let Some(verdict) = self.packing_verdict(node, &test)? {
+                    verdict
+                } else if let Some(verdict) = self.quick_kill(node, &test)? {
+                    verdict
+                } else {
+                    self.expand_claimed(node, key, &test)?
                 };
                 if node_type != NodeType::AfterNullMove || verdict.value >= target {
                     let nodes = self.nodes - before;
@@ -99,6 +118,29 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(None)
     }
 
+    /// A yes by the killer move, if the packings decide after it. That saves listing the moves.
+    #[inline(always)]
+    fn quick_kill(&mut self, node: &Node, test: &Test) -> Result<Option<Verdict>, Aborted> {
+        let Some(killer) = test.killer else { return Ok(None) };
+        let is_promising = test.node_type != NodeType::All
+            && node.breadth() < QUICK_KILL_BELOW
+            && !(killer.cells() & node.them.reach).is_empty()
+            && self.ordering.history.get(node.side, killer) >= 0;
+        if !is_promising || !node.us.allows(killer) || node.us.is_finished_by(killer) {
+            return Ok(None);
+        }
+        let (child, gain) = (node.after(self.kernel, killer), node.gain(killer));
+        let target = gain + 1 - test.target;
+        let reply = match child.verdict_by_hands(target) {
+            None => self.packing_bound(&child.us, &child.them, child.sudden_death, target)?,
+            known => known.filter(|reply| reply.value < target),
+        };
+        Ok(reply.map(|Verdict { value, zone, .. }| {
+            self.ordering.history.update(node.side, killer, true);
+            Verdict { value: gain - value, best: Some(killer), zone }
+        }))
+    }
+
     /// [`Worker::expand`] under a claim that other threads see. If one of them decides the node
     /// first, its verdict is taken.
     #[inline(always)]
@@ -122,8 +164,8 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     /// Tries the best-looking move, then a null move, then the moves that its refutation leaves.
-    /// Where a no is expected, the null move comes first. Threads take the first few together. Of the rest, those that another thread is busy with go
-    /// to the back of the list, once.
+    /// Where a no is expected, the null move comes first. Threads take the first few together. Of
+    /// the rest, those that another thread is busy with go to the back of the list, once.
     #[inline(always)]
     fn expand(&mut self, node: &Node, claim: Option<Key>, test: &Test) -> Result<Verdict, Aborted> {
         let first = self.list(&node.us);
@@ -136,17 +178,17 @@ impl<K: Kernel> Worker<'_, K> {
         if is_symmetric {
             self.retain(first, symmetry::is_canonical);
         }
-        let mut may_pass = node.us.pass_right == PassRight::Now && !node.contested().is_empty();
+        let may_pass = node.us.pass_right == PassRight::Now && !node.contested().is_empty();
         if is_root
             && let Some(verdict) = self.probe_children(node, test, first)
             && (verdict.value >= test.target || !may_pass)
         {
             return Ok(verdict);
         }
-        let mut failure = Failure { value: -Node::LIMIT, zone: RelevanceZone::NONE, killer: None };
+        let mut failure = Failure::new(node);
         let expects_no = test.node_type == NodeType::All;
         if expects_no {
-            may_pass &= !self.null_move(node, test, first, &mut failure)?;
+            self.null_move(node, test, first, &mut failure)?;
         }
         let follows = claim.is_some_and(|key| self.follow(key, first));
         if !follows {
@@ -189,20 +231,28 @@ impl<K: Kernel> Worker<'_, K> {
             failure.add(gain, &reply);
             index += 1;
             if test.node_type == NodeType::AfterNullMove {
-                may_pass = false;
-                break;
+                return Ok(Verdict {
+                    value: failure.value,
+                    best: None,
+                    zone: RelevanceZone::FRAGILE,
+                });
             } else if index == first + 1 {
                 if !expects_no {
-                    may_pass &= !self.null_move(node, test, index, &mut failure)?;
+                    self.null_move(node, test, index, &mut failure)?;
                 }
                 if follows {
                     self.rate(node, test, index);
                 }
                 self.moves[index..].sort_by_key(|candidate| -candidate.score);
                 deferrable = first_shared_out..self.moves.len();
+            } else if index == first + NULL_MOVE_AGAIN || index == self.moves.len() {
+                self.null_move(node, test, index, &mut failure)?;
             }
         }
-        if may_pass {
+        if !failure.covers_null_move {
+            failure.zone = RelevanceZone::FRAGILE;
+        }
+        if may_pass && !failure.covers_null_move {
             let value = self.pass_by_choice(node, test)?;
             if value >= test.target {
                 return Ok(Verdict { value, best: None, zone: RelevanceZone::FRAGILE });
@@ -264,7 +314,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     /// Tries to refute a null move, and drops the moves from `rest` on that the same strategy
-    /// refutes. A null move that stands proves nothing. Returns whether it was refuted.
+    /// refutes. A null move that stands proves nothing.
     #[inline(always)]
     fn null_move(
         &mut self,
@@ -272,24 +322,24 @@ impl<K: Kernel> Worker<'_, K> {
         test: &Test,
         rest: usize,
         failure: &mut Failure,
-    ) -> Result<bool, Aborted> {
-        if node.contested().is_empty() {
-            return Ok(false);
+    ) -> Result<(), Aborted> {
+        if failure.covers_null_move {
+            return Ok(());
         }
         let position = test.position.with_to_move(!node.side);
         let test = test.reply(&position, 0, NodeType::AfterNullMove, failure.killer);
         let reply = self.test(&node.after_null_move(), test)?;
         if reply.value < test.target || reply.zone == RelevanceZone::FRAGILE {
-            failure.zone = RelevanceZone::FRAGILE;
-            return Ok(false);
+            return Ok(());
         }
         failure.add(0, &reply);
+        failure.covers_null_move = true;
         let kernel = self.kernel;
         self.retain(
             rest,
             #[inline(always)]
             |placement| !reply.also_refutes(kernel, &node.us, placement),
         );
-        Ok(true)
+        Ok(())
     }
 }

@@ -53,6 +53,13 @@ impl SideState {
         self.hand.squares().min(self.reach.len() as i32)
     }
 
+    /// The squares of the pieces in hand that have at most `size`, which is below 5.
+    #[inline(always)]
+    pub fn squares_up_to(&self, size: usize) -> i32 {
+        let pieces = [0, 1, 2, 4, 9][size];
+        Hand::from_bits(self.hand.bits() & ((1 << pieces) - 1)).squares()
+    }
+
     /// An upper bound on the points that the side can still earn.
     #[inline(always)]
     pub fn ceiling(&self) -> i32 {
@@ -63,6 +70,15 @@ impl SideState {
     #[inline(always)]
     pub fn is_finished_by(&self, placement: Placement) -> bool {
         self.may_finish && self.hand.without(placement.piece()).is_empty()
+    }
+
+    /// Whether `placement` is legal.
+    #[inline(always)]
+    pub fn allows(&self, placement: Placement) -> bool {
+        let cells = placement.cells();
+        self.hand.contains(placement.piece())
+            && (cells - self.reach).is_empty()
+            && !(cells & self.corners).is_empty()
     }
 
     /// The state after its own `placement`, not yet trimmed.

@@ -72,6 +72,12 @@ impl Tables {
         self.nodes.prefetch(kernel, key);
     }
 
+    /// The same for a side's packing.
+    #[inline(always)]
+    pub fn prefetch_packing(&self, kernel: impl Kernel, key: Key) {
+        self.packings.prefetch(kernel, key);
+    }
+
     /// Whether [`Tables::verdict`] would find one.
     #[inline(always)]
     pub fn decides(&self, key: Key, target: i32) -> bool {
