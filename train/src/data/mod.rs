@@ -8,4 +8,4 @@ mod samples;
 pub use files::TrainError;
 pub use folder::{Folder, RoundReport, game_files};
 pub use games::{RIVALS, Rival, Turn, Turns, empty_board, read_games};
-pub use samples::{Sample, utility, utility_slope};
+pub use samples::{Lesson, Sample, utility, utility_slope};

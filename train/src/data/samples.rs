@@ -2,6 +2,7 @@
 
 use kado_engine::Score;
 use kado_rules::{Placement, Position, Start, Symmetry};
+use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
 use super::games::{Turn, Turns, empty_board};
@@ -9,7 +10,7 @@ use super::games::{Turn, Turns, empty_board};
 /// The weight of the rest of the game, against the search's score, in a position's target.
 const LAMBDA: f32 = 0.7;
 /// The loss, in squares, that makes a rival e times less likely.
-const RIVAL_TEMPERATURE: f32 = 1.0;
+const RIVAL_TEMPERATURE: f32 = 0.6;
 
 /// What a score in squares is worth. It is steep where the result is open, and never flat, so that
 /// squares still count in a game that is decided.
@@ -20,6 +21,28 @@ pub fn utility(squares: f32) -> f32 {
 /// The derivative of [`utility`].
 pub fn utility_slope(squares: f32) -> f32 {
     0.08 * (1.0 - (squares / 10.0).tanh().powi(2)) + 1.0 / 150.0
+}
+
+/// The part of the network that samples are for.
+#[derive(Clone, Copy, Debug)]
+pub enum Lesson {
+    /// It learns from every turn.
+    Value,
+    /// It learns from solved turns and those with rivals, unless a game has none with rivals.
+    Policy,
+}
+
+impl Lesson {
+    fn ply(self, game: &[Turn], rng: &mut impl Rng) -> usize {
+        let any = rng.random_range(0..game.len());
+        match self {
+            Self::Policy if !game[any].solved => {
+                let with_rivals = (0..game.len()).filter(|&ply| game[ply].rivals[0].is_some());
+                with_rivals.choose(rng).unwrap_or(any)
+            }
+            _ => any,
+        }
+    }
 }
 
 /// A position with what the network should say of it.
@@ -36,12 +59,16 @@ pub struct Sample {
 
 impl Sample {
     /// Any `count` positions of `games`, each in one of the symmetries that keep the start cells.
-    pub fn draw(games: &[Turns], count: usize, rng: &mut impl Rng) -> Vec<Self> {
-        (0..count).map(|_| Self::of(&games[rng.random_range(0..games.len())], rng)).collect()
+    pub fn draw(games: &[Turns], lesson: Lesson, count: usize, rng: &mut impl Rng) -> Vec<Self> {
+        let one = |_| {
+            let game = &games[rng.random_range(0..games.len())];
+            Self::of(game, lesson.ply(game, rng), rng)
+        };
+        (0..count).map(one).collect()
     }
 
-    fn of(game: &[Turn], rng: &mut impl Rng) -> Self {
-        let (before, rest) = game.split_at(rng.random_range(0..game.len()));
+    fn of(game: &[Turn], ply: usize, rng: &mut impl Rng) -> Self {
+        let (before, rest) = game.split_at(ply);
         let (symmetry, start) = [
             (Symmetry::IDENTITY, Start::TopLeft),
             (Symmetry::DIAGONAL, Start::TopLeft),
@@ -84,9 +111,25 @@ fn lambda_return(turns: &[Turn]) -> f32 {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use kado_rules::Move;
 
     use super::*;
+    use crate::data::Rival;
+
+    #[test]
+    fn the_policy_learns_from_the_turns_that_compared_moves_if_a_game_has_any() {
+        let plies = |lesson: Lesson, game: &[Turn]| -> BTreeSet<usize> {
+            (0..100).map(|seed| lesson.ply(game, &mut crate::stream(seed, 0))).collect()
+        };
+        let mut game = [Turn::new(Move::Pass, Score(0)); 4];
+        game[3].solved = true;
+        assert_eq!(plies(Lesson::Policy, &game), [0, 1, 2, 3].into());
+        game[1].rivals[0] = Placement::all().next().map(|placement| Rival { placement, loss: 9 });
+        assert_eq!(plies(Lesson::Policy, &game), [1, 3].into());
+        assert_eq!(plies(Lesson::Value, &game), [0, 1, 2, 3].into());
+    }
 
     #[test]
     fn a_target_looks_ahead_to_a_solved_score_or_an_exploring_move() {

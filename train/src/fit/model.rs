@@ -12,7 +12,7 @@ use super::parameter::Gradients;
 use super::policy::PolicyModel;
 use super::replay::Replay;
 use super::value::{OUTPUT_SCALE, ValueModel};
-use crate::data::{Sample, TrainError, Turns};
+use crate::data::{Lesson, Sample, TrainError, Turns};
 use crate::stream;
 
 /// The evaluation's samples that one thread takes at a time.
@@ -95,11 +95,12 @@ fn starting_weights(
 /// What `work` makes of each of `chunks` draws of `size` samples, in parallel.
 fn each_chunk<T: Send>(
     games: &[Turns],
+    lesson: Lesson,
     (chunks, size): (usize, usize),
     seed: u64,
     work: impl Fn(&[Sample]) -> T + Sync,
 ) -> Vec<T> {
-    let chunk = |chunk| work(&Sample::draw(games, size, &mut stream(seed, chunk as u64)));
+    let chunk = |chunk| work(&Sample::draw(games, lesson, size, &mut stream(seed, chunk as u64)));
     (0..chunks).into_par_iter().with_max_len(1).map(chunk).collect()
 }
 
@@ -137,15 +138,12 @@ impl Model {
         for pool in replay.pools() {
             let games = pool.load()?;
             let chunks = (games.len() / 16).min(TEST_CHUNKS / replay.pools().len()).max(1);
-            let both = |samples: &[Sample]| {
-                let for_policy = &samples[..CHUNK / POLICY_SHARE];
-                [self.value.loss(samples), self.policy.loss(for_policy) * POLICY_SHARE as f32]
+            let mut mean = |lesson, size, loss: &(dyn Fn(&[Sample]) -> f32 + Sync)| {
+                let sums = each_chunk(&games, lesson, (chunks, size), rng.random(), loss);
+                pool.share as f32 * sums.iter().sum::<f32>() / (chunks * size) as f32
             };
-            let weight = pool.share as f32 / (chunks * CHUNK) as f32;
-            for [value, policy] in each_chunk(&games, (chunks, CHUNK), rng.random(), both) {
-                losses.value += weight * value;
-                losses.policy += weight * policy;
-            }
+            losses.value += mean(Lesson::Value, CHUNK, &|it| self.value.loss(it));
+            losses.policy += mean(Lesson::Policy, CHUNK / POLICY_SHARE, &|it| self.policy.loss(it));
             losses.games += games.len();
         }
         Ok(losses)
@@ -168,7 +166,7 @@ impl Model {
             due += steps as f64 * pool.share / visits as f64;
             let games = pool.load()?;
             if number == 0 {
-                let typical = Sample::draw(&games, 8 * CHUNK, rng);
+                let typical = Sample::draw(&games, Lesson::Value, 8 * CHUNK, rng);
                 self.value.centre_on(&typical);
                 self.policy.centre_on(&typical[..CHUNK]);
             }
@@ -192,12 +190,15 @@ impl Model {
         let Self { value, policy, .. } = self;
         rayon::join(
             || {
-                let parts = each_chunk(games, (chunks, CHUNK), seeds[0], |it| value.gradients(it));
+                let size = (chunks, CHUNK);
+                let parts =
+                    each_chunk(games, Lesson::Value, size, seeds[0], |it| value.gradients(it));
                 value.descend(Gradients::sum(parts), number, pace);
             },
             || {
                 let size = (chunks / 2, 2 * CHUNK / POLICY_SHARE);
-                let parts = each_chunk(games, size, seeds[1], |it| policy.gradients(it));
+                let parts =
+                    each_chunk(games, Lesson::Policy, size, seeds[1], |it| policy.gradients(it));
                 policy.descend(Gradients::sum(parts), number, pace);
             },
         );

@@ -13,10 +13,11 @@ use crate::data::{Rival, Turn, Turns, empty_board};
 
 /// The moves that every search tries.
 const WIDTH: usize = 3;
-/// The share of searches that try more, so that the policy hears of moves that it dislikes.
-const WIDE_SEARCHES: f64 = 0.02;
+/// The share of searches that try more. Only these name rivals and teach the policy, since a narrow
+/// search mostly repeats what the policy told it.
+const WIDE_SEARCHES: f64 = 0.25;
 /// How many they try, and how many times the usual nodes they take.
-const WIDE_SEARCH: (usize, u64) = (40, 4);
+const WIDE_SEARCH: (usize, u64) = (28, 2);
 /// The temperature of an exploring move.
 const EXPLORING_TEMPERATURE: f32 = 1.5;
 /// The share of games in which one side begins with random moves and falls far behind.
@@ -103,7 +104,8 @@ impl Player {
         if let Some((best, score)) = self.endgame.solve(position) {
             return Turn { solved: true, ..Turn::new(best, score) };
         }
-        let (width, effort) = if rng.random_bool(WIDE_SEARCHES) { WIDE_SEARCH } else { (WIDTH, 1) };
+        let is_wide = rng.random_bool(WIDE_SEARCHES);
+        let (width, effort) = if is_wide { WIDE_SEARCH } else { (WIDTH, 1) };
         let (score, moves) = self.tree.search(position, effort * self.nodes, width, rng);
         let (best, most) = moves[0];
         let rival = |&(mv, worth): &(Move, f32)| {
@@ -111,8 +113,10 @@ impl Player {
             Some(Rival { placement: mv.placement()?, loss: loss.try_into().ok()? })
         };
         let mut turn = Turn::new(best, score);
-        for (slot, other) in turn.rivals.iter_mut().zip(&moves[1..]) {
-            *slot = rival(other);
+        if is_wide {
+            for (slot, other) in turn.rivals.iter_mut().zip(&moves[1..]) {
+                *slot = rival(other);
+            }
         }
         turn
     }

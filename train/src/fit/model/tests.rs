@@ -22,8 +22,12 @@ fn replay(folder: &Path, rounds: u32, seed: u64, memory: u64) -> Replay {
 #[test]
 fn the_engine_computes_what_the_model_does_and_wider_layers_change_nothing() {
     let (folder, rng) = (tempfile::tempdir().unwrap(), &mut stream(1, 0));
-    let samples =
-        Sample::draw(&replay(folder.path(), 1, 1, u64::MAX).pools()[0].load().unwrap(), 200, rng);
+    let samples = Sample::draw(
+        &replay(folder.path(), 1, 1, u64::MAX).pools()[0].load().unwrap(),
+        Lesson::Value,
+        200,
+        rng,
+    );
     let tensors = Tensors::from_bytes(Network::BUILTIN_FILE).unwrap();
     assert!(Model::new(Some(&tensors), Widths::LEAST, rng).tensors() == tensors);
 
