@@ -123,7 +123,7 @@ constants! {
         /// What is added to the visits of a move that has been tried, in 64ths.
         visit_offset = 56, step 26;
         /// How far behind the best logit a move's prior is half as large.
-        prior_halving = 126, step 20;
+        prior_halving = 95, step 20;
         /// The visits from which a vertex looks beyond its first moves.
         widening_visits = 120, step 70;
         /// The prior of all those further moves together, in 256ths.
@@ -151,13 +151,13 @@ constants! {
         /// How much of its weights is held against each surprise, in 256ths.
         bias_decay = 119, step 40;
         /// The logit that a square of move history is worth.
-        gain_logit = 77, step 30;
+        gain_logit = 57, step 30;
         /// How fast the move history follows what is seen, in 256ths.
         gain_rate = 34, step 13;
         /// The gain that it expects of each nat of a logit.
         gain_per_nat = 12, step 4;
         /// The share of the cutoff history that is added to a logit, in 64ths.
-        popularity_share = 69, step 35;
+        popularity_share = 51, step 35;
         /// How fast the cutoff history follows a move's visits beyond its prior, in 256ths.
         popularity_rate = 19, step 10;
     }
