@@ -19,7 +19,7 @@ const EXPLORATION: f32 = 4.0;
 /// prior that has been tried.
 const URGENCY: f32 = 0.9;
 /// The priors are the policy's probabilities at this temperature.
-const PRIOR_TEMPERATURE: f32 = 1.6;
+const PRIOR_TEMPERATURE: f32 = 1.2;
 /// The Gumbel noise on the root's logits, so that a move that the policy undervalues gets a look.
 const ROOT_NOISE: f32 = 0.6;
 /// In its parent's mean, a move that lies this many squares behind the best counts a quarter.
