@@ -115,8 +115,8 @@ fn a_lost_game_is_played_for_a_mistake_and_a_drawn_one_is_never_lost() {
     let (mut engine, mut solver) = (small(0), Solver::new(4, 1));
     let (mut traps, mut draws) = (0, 0);
     // Only one position in some hundreds has a trap that is worth squares.
-    for position in endgames(Rules::Official, 24).take(4000) {
-        if traps > 0 && draws >= 10 {
+    for (seen, position) in endgames(Rules::Official, 24).take(4000).enumerate() {
+        if seen >= 400 && traps > 0 {
             break;
         }
         let best = solver.solve(&position, Goal::Margin, &Budget::default()).lower;
