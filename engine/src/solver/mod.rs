@@ -28,6 +28,7 @@ mod passing;
 mod proof;
 #[doc(hidden)]
 pub mod proof_size;
+mod refutations;
 mod root;
 mod search;
 mod shallow_search;
@@ -103,7 +104,7 @@ impl Solver {
     pub fn clear(&mut self) {
         self.shared.tables.clear();
         for ordering in &mut self.orderings {
-            ordering.history.clear();
+            ordering.clear();
         }
     }
 
@@ -239,23 +240,27 @@ impl Solver {
 
     fn run(&mut self, root: &Root, budget: &Budget) -> Proof {
         self.shared.watch.begin(root.first_proof());
+        let first_target = with_kernel!(Simd::selected(), |kernel| {
+            root.first_target(kernel, &mut self.orderings[0], &self.shared.tables, budget)
+        });
         if self.orderings.len() > 1 {
             let nodes = Some(budget.nodes.map_or(NODES_ALONE, |nodes| nodes.min(NODES_ALONE)));
-            self.work(root, 1, &Budget { nodes, ..budget.clone() });
+            self.work(root, first_target, 1, &Budget { nodes, ..budget.clone() });
         }
         let proof = self.shared.watch.proof();
         if !root.open_targets(&proof).is_empty() && !budget.is_spent(proof.nodes) {
-            self.work(root, self.orderings.len(), budget);
+            self.work(root, first_target, self.orderings.len(), budget);
         }
         self.shared.watch.proof()
     }
 
-    fn work(&mut self, root: &Root, threads: usize, budget: &Budget) {
+    fn work(&mut self, root: &Root, first_target: i32, threads: usize, budget: &Budget) {
         *self.shared.finished.get_mut() = false;
         let shared = &self.shared;
         let narrow = |ordering| {
             with_kernel!(Simd::selected(), |kernel| {
-                root.narrow(Worker::new(kernel, shared, threads > 1, ordering, budget));
+                let worker = Worker::new(kernel, shared, threads > 1, ordering, budget);
+                root.narrow(worker, first_target);
             });
         };
         let (own, others) = self.orderings[..threads].split_at_mut(1);

@@ -14,6 +14,7 @@ use super::footprint::Footprints;
 use super::history::History;
 use super::node::Node;
 use super::proof_size::{self, Advice, DOUBLING, Inputs};
+use super::refutations::Refutations;
 use super::shallow_search::ShallowSearch;
 use super::tables::Tables;
 use super::test::{NodeType, Test};
@@ -109,15 +110,32 @@ impl<K: Kernel> Context<'_, K> {
     }
 }
 
-/// One thread's move ordering: its history, and its use of the network.
+/// One thread's move ordering: what has won lately, and its use of the network.
 pub(super) struct MoveOrdering {
     pub history: History,
+    pub refutations: Refutations,
     shallow_search: ShallowSearch,
 }
 
 impl MoveOrdering {
     pub fn new(network: &Arc<Network>) -> Self {
-        Self { history: History::new(), shallow_search: ShallowSearch::new(network) }
+        Self {
+            history: History::new(),
+            refutations: Refutations::new(),
+            shallow_search: ShallowSearch::new(network),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.history.clear();
+        self.refutations.clear();
+    }
+
+    /// Notes that `placement` has reached the target at `node`.
+    #[inline(always)]
+    pub fn reward(&mut self, node: &Node, placement: Placement) {
+        self.history.update(node.side, placement, true);
+        self.refutations.put(node, placement);
     }
 
     /// Rates `moves`, with more care before a larger proof, and swaps the best to the front.
@@ -178,7 +196,7 @@ impl MoveOrdering {
     #[inline(always)]
     fn record<K>(&self, context: &Context<K>, placement: Placement) -> i32 {
         30 * i32::from(context.test.killer == Some(placement))
-            + 100 * self.history.get(context.node.side, placement) / History::SURE
+            + 75 * self.history.get(context.node.side, placement) / History::SURE
     }
 
     /// Brings the leading moves to the front, and rates them by the size of their proofs. Returns

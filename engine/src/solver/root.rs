@@ -83,9 +83,8 @@ impl Root {
 
     /// Narrows the shared proof, a square at a time from a draw. Tests far from the margin are
     /// cheap, and fill the tables for the two costly ones on either side of it.
-    pub fn narrow<K: Kernel>(&self, mut worker: Worker<'_, K>) {
+    pub fn narrow<K: Kernel>(&self, mut worker: Worker<'_, K>, first_target: i32) {
         let (watch, margin) = (&worker.shared.watch, self.position.margin());
-        let first_target = self.first_target(&mut worker);
         while !worker.must_stop()
             && let (least, most) = self.open_targets(&watch.proof()).into_inner()
             && least <= most
@@ -103,11 +102,15 @@ impl Root {
     }
 
     /// One test proves an outcome, if it is the right one: for a win of 1, or for a draw.
-    fn first_target<K: Kernel>(&self, worker: &mut Worker<'_, K>) -> i32 {
-        let Worker { kernel, shared, budget, .. } = *worker;
-        let (node, test) = (&self.node, &self.test(0));
-        let context = Context { kernel, node, test, tables: &shared.tables, budget };
-        i32::from(!(self.window.contains(&0) && worker.ordering.expects_loss(&context)))
+    pub fn first_target<K: Kernel>(
+        &self,
+        kernel: K,
+        ordering: &mut MoveOrdering,
+        tables: &Tables,
+        budget: &Budget,
+    ) -> i32 {
+        let context = Context { kernel, node: &self.node, test: &self.test(0), tables, budget };
+        i32::from(!(self.window.contains(&0) && ordering.expects_loss(&context)))
     }
 
     /// Is the final margin at least `margin`?

@@ -118,13 +118,35 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(None)
     }
 
-    /// A yes by the killer move, if the packings decide after it. That saves listing the moves.
+    /// A yes by the killer move or by a refutation from a like position, if the packings decide
+    /// after it. That saves listing the moves.
     #[inline(always)]
     fn quick_kill(&mut self, node: &Node, test: &Test) -> Result<Option<Verdict>, Aborted> {
-        let Some(killer) = test.killer else { return Ok(None) };
-        let is_promising = test.node_type != NodeType::All
-            && node.breadth() < QUICK_KILL_BELOW
-            && !(killer.cells() & node.them.reach).is_empty()
+        if test.node_type == NodeType::All || node.breadth() >= QUICK_KILL_BELOW {
+            return Ok(None);
+        }
+        let [closer, looser] = self.ordering.refutations.get(node);
+        let killers = [test.killer, closer, looser];
+        for (index, &killer) in killers.iter().enumerate() {
+            if let Some(placement) = killer
+                && !killers[..index].contains(&killer)
+                && let Some(verdict) = self.kill_by(node, test, placement)?
+            {
+                return Ok(Some(verdict));
+            }
+        }
+        Ok(None)
+    }
+
+    /// One try of [`Worker::quick_kill`].
+    #[inline(always)]
+    fn kill_by(
+        &mut self,
+        node: &Node,
+        test: &Test,
+        killer: Placement,
+    ) -> Result<Option<Verdict>, Aborted> {
+        let is_promising = !(killer.cells() & node.them.reach).is_empty()
             && self.ordering.history.get(node.side, killer) >= 0;
         if !is_promising || !node.us.allows(killer) || node.us.is_finished_by(killer) {
             return Ok(None);
@@ -136,7 +158,7 @@ impl<K: Kernel> Worker<'_, K> {
             known => known.filter(|reply| reply.value < target),
         };
         Ok(reply.map(|Verdict { value, zone, .. }| {
-            self.ordering.history.update(node.side, killer, true);
+            self.ordering.reward(node, killer);
             Verdict { value: gain - value, best: Some(killer), zone }
         }))
     }
@@ -218,13 +240,10 @@ impl<K: Kernel> Worker<'_, K> {
                 reply.zone = RelevanceZone::FRAGILE;
             }
             if gain - reply.value >= test.target {
-                for tried in &self.moves[first..=index] {
-                    self.ordering.history.update(
-                        node.side,
-                        tried.placement,
-                        tried.placement == placement,
-                    );
+                for tried in &self.moves[first..index] {
+                    self.ordering.history.update(node.side, tried.placement, false);
                 }
+                self.ordering.reward(node, placement);
                 let zone = reply.zone.within(node.contested());
                 return Ok(Verdict { value: gain - reply.value, best: Some(placement), zone });
             }
