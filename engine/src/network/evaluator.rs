@@ -62,11 +62,19 @@ impl Evaluator {
         }
     }
 
+    /// Does the work that evaluating and ranking `position` both begin with.
+    #[inline(always)]
+    pub(crate) fn survey<K: Kernel>(&mut self, kernel: K, position: &Position) {
+        if self.surveyed.as_ref() != Some(position) {
+            self.survey.take(kernel, position);
+            self.surveyed = Some(*position);
+        }
+    }
+
     /// The worth of `position` to the side to move, without search.
     #[inline(always)]
     pub fn evaluate<K: Kernel>(&mut self, kernel: K, position: &Position) -> Evaluation {
-        self.survey.take(kernel, position);
-        self.surveyed = Some(*position);
+        self.survey(kernel, position);
         let last_turn = position.passes() > 0 || self.survey.theirs.is_blocked();
         if position.is_called_off() || self.survey.ours.is_blocked() && last_turn {
             Evaluation::Finished(Score::of_final(position.margin()))
@@ -78,10 +86,7 @@ impl Evaluator {
     /// The placements of the side to move, with the policy's logits.
     #[inline(always)]
     pub fn rank<K: Kernel>(&mut self, kernel: K, position: &Position) -> &Ranking {
-        if self.surveyed.as_ref() != Some(position) {
-            self.survey.take(kernel, position);
-            self.surveyed = Some(*position);
-        }
+        self.survey(kernel, position);
         self.network.policy.rank(kernel, &self.survey, &mut self.sheet, &mut self.ranking);
         &self.ranking
     }

@@ -51,27 +51,53 @@ impl<const TILES: usize> Layer<TILES> {
         &self,
         kernel: K,
         inputs: &[[u8; 4]],
-        (chosen, rest): (u64, usize),
+        used: (u64, usize),
         scratch: &'a mut [u8],
     ) -> &'a [u8] {
         let activations = &mut scratch[..16 * TILES * self.blocks.len()];
-        for (block, activations) in self.blocks.iter().zip(activations.chunks_exact_mut(16 * TILES))
-        {
-            let mut sums = block.bias;
+        // More sums at once hide the time that each addition takes.
+        let fit = |blocks| blocks * TILES <= K::SUMS && self.blocks.len().is_multiple_of(blocks);
+        if fit(4) {
+            self.forward_by::<K, 4>(kernel, inputs, used, activations);
+        } else if fit(2) {
+            self.forward_by::<K, 2>(kernel, inputs, used, activations);
+        } else {
+            self.forward_by::<K, 1>(kernel, inputs, used, activations);
+        }
+        activations
+    }
+
+    #[inline(always)]
+    fn forward_by<K: Kernel, const BLOCKS: usize>(
+        &self,
+        kernel: K,
+        inputs: &[[u8; 4]],
+        (chosen, rest): (u64, usize),
+        activations: &mut [u8],
+    ) {
+        let groups = self.blocks.as_chunks::<BLOCKS>().0.iter();
+        for (blocks, activations) in groups.zip(activations.chunks_exact_mut(16 * TILES * BLOCKS)) {
+            let mut sums = blocks.each_ref().map(|block| block.bias);
+            let inputs = &inputs[..inputs.len().min(blocks[0].rows.len())];
+            let rows = blocks.each_ref().map(|block| &block.rows[..inputs.len()]);
             let mut unread = chosen;
             while unread != 0 {
                 let quad = unread.trailing_zeros() as usize;
                 unread &= unread - 1;
-                add_row(kernel, &mut sums, inputs[quad], &block.rows[quad]);
+                for i in 0..BLOCKS {
+                    add_row(kernel, &mut sums[i], inputs[quad], &rows[i][quad]);
+                }
             }
-            for (&quad, row) in inputs[rest..].iter().zip(&block.rows[rest..]) {
-                add_row(kernel, &mut sums, quad, row);
+            for quad in rest..inputs.len() {
+                for i in 0..BLOCKS {
+                    add_row(kernel, &mut sums[i], inputs[quad], &rows[i][quad]);
+                }
             }
-            for (activation, &sum) in activations.iter_mut().zip(sums.as_flattened()) {
+            for (activation, &sum) in activations.iter_mut().zip(sums.as_flattened().as_flattened())
+            {
                 *activation = activate(sum, self.squared);
             }
         }
-        activations
     }
 }
 

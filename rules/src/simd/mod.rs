@@ -73,6 +73,9 @@ pub trait Kernel: Copy + Debug + Send + Sync + 'static {
     /// How this kernel holds a set of cells.
     type Plane: Plane;
 
+    /// How many rows of sums for [`Kernel::add_dots`] stay in registers together.
+    const SUMS: usize = 4;
+
     /// Runs `body` as a function of its own, compiled with this kernel's instructions.
     fn outlined<R>(self, body: impl FnOnce() -> R) -> R;
 

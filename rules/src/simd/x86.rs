@@ -84,10 +84,10 @@ impl Plane for Vector {
     }
 }
 
-/// Defines a token for a list of CPU features, and its [`Kernel`] apart from the two functions that
-/// differ: `word_counts`, the bits set in each 64-bit word of a plane, and `add_dots`.
+/// Defines a token for a list of CPU features, and its [`Kernel`] apart from what differs: `SUMS`,
+/// `word_counts`, which gives the bits set in each 64-bit word of a plane, and `add_dots`.
 macro_rules! kernel {
-    ($(#[$doc:meta])* $name:ident, [$($feature:tt),+], $word_counts:item, $add_dots:item) => {
+    ($(#[$doc:meta])* $name:ident, [$($feature:tt),+], $sums:literal, $word_counts:item, $add_dots:item) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct $name(());
@@ -104,6 +104,8 @@ macro_rules! kernel {
 
         impl Kernel for $name {
             type Plane = Vector;
+
+            const SUMS: usize = $sums;
 
             #[inline(always)]
             fn outlined<R>(self, body: impl FnOnce() -> R) -> R {
@@ -151,6 +153,7 @@ kernel!(
     /// The kernel for Haswell, Zen and later.
     Avx2,
     ["avx2", "bmi1", "bmi2", "fma", "lzcnt", "popcnt"],
+    4,
     fn word_counts(self, plane: Vector) -> __m256i {
         // SAFETY: the token proves AVX2.
         unsafe {
@@ -188,6 +191,7 @@ kernel!(
     /// logic, a vector bit count and twice the registers; the network runs 512 bits wide.
     Avx512,
     ["avx2", "bmi1", "bmi2", "fma", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vl", "avx512vnni", "avx512vpopcntdq"],
+    16,
     fn word_counts(self, plane: Vector) -> __m256i {
         // SAFETY: the token proves VPOPCNTDQ and VL.
         unsafe { _mm256_popcnt_epi64(plane.0) }

@@ -145,10 +145,15 @@ impl<'a, 'b, K: Kernel> Walker<'a, 'b, K> {
         let place = Place::of(child);
         if edge.is_tried() {
             self.graph.prefetch(kernel, child.key);
-        } else {
+        }
+        if edge.visits.get() <= 1.0 {
+            // The child is nearly sure to be evaluated or ranked. Its survey fills the wait for
+            // the tables.
             let keys = CorrectionKeys::of(child);
+            kernel.prefetch(&table.bucket(child.key)[0]);
             self.searcher.histories.prefetch_correction(kernel, keys);
-            if table.get(child.key).is_none() {
+            self.searcher.evaluator.survey(kernel, &child.position);
+            if !edge.is_tried() && table.get(child.key).is_none() {
                 let entry = self.searcher.evaluate(child)?;
                 self.learn_gain(parent, edge, -entry.evaluation.0 - evaluation.0);
                 return Ok(edge.with(-self.corrected(keys, entry), wanted));
