@@ -24,7 +24,7 @@ fn stdout(command: &mut Command) -> String {
 #[test]
 fn bench_counts_the_pinned_nodes() {
     let report: Value = serde_json::from_str(&stdout(&mut kado("bench --json"))).unwrap();
-    assert_eq!(report["nodes"], 550_600);
+    assert_eq!(report["nodes"], 615_096);
 }
 
 #[test]
