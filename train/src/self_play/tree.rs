@@ -233,7 +233,11 @@ mod tests {
             let mut position = empty_board(Start::TopLeft);
             while position.pieces_placed() < 12 || position.placements().len() > 4 {
                 tree.clear();
-                position = position.after(tree.search(&position, 10, 3, rng).1[0].0);
+                let next = position.after(tree.search(&position, 10, 3, rng).1[0].0);
+                if next.is_finished() {
+                    break;
+                }
+                position = next;
             }
             tree.clear();
             let exact = Solver::new(1, 1).solve(&position, Goal::Margin, &Budget::default()).lower;
