@@ -75,10 +75,10 @@ impl<const TILES: usize> Layer<TILES> {
         (chosen, rest): (u64, usize),
         activations: &mut [u8],
     ) {
+        let inputs = &inputs[..inputs.len().min(self.blocks[0].rows.len())];
         let groups = self.blocks.as_chunks::<BLOCKS>().0.iter();
         for (blocks, activations) in groups.zip(activations.chunks_exact_mut(16 * TILES * BLOCKS)) {
             let mut sums = blocks.each_ref().map(|block| block.bias);
-            let inputs = &inputs[..inputs.len().min(blocks[0].rows.len())];
             let rows = blocks.each_ref().map(|block| &block.rows[..inputs.len()]);
             let mut unread = chosen;
             while unread != 0 {

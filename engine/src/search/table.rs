@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use kado_rules::simd::Kernel;
 use kado_rules::{Move, Placement};
 
 use super::depth::Depth;
@@ -107,9 +108,15 @@ impl Table {
         self.0.begin_search(nodes.saturating_mul(2));
     }
 
+    /// Hints that `key` will soon be looked up.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, kernel: impl Kernel, key: Key) {
+        kernel.prefetch(&self.bucket(key)[0]);
+    }
+
     /// The slots where `key` may be.
     #[inline(always)]
-    pub(super) fn bucket(&self, key: Key) -> &[Slot] {
+    fn bucket(&self, key: Key) -> &[Slot] {
         self.0.line(key, 0).as_chunks().0
     }
 

@@ -239,7 +239,12 @@ impl Solver {
     }
 
     fn run(&mut self, root: &Root, budget: &Budget) -> Proof {
+        let is_over =
+            |proof: &Proof| root.open_targets(proof).is_empty() || budget.is_spent(proof.nodes);
         self.shared.watch.begin(root.first_proof());
+        if is_over(&self.shared.watch.proof()) {
+            return self.shared.watch.proof();
+        }
         let first_target = with_kernel!(Simd::selected(), |kernel| {
             root.first_target(kernel, &mut self.orderings[0], &self.shared.tables, budget)
         });
@@ -247,8 +252,7 @@ impl Solver {
             let nodes = Some(budget.nodes.map_or(NODES_ALONE, |nodes| nodes.min(NODES_ALONE)));
             self.work(root, first_target, 1, &Budget { nodes, ..budget.clone() });
         }
-        let proof = self.shared.watch.proof();
-        if !root.open_targets(&proof).is_empty() && !budget.is_spent(proof.nodes) {
+        if !is_over(&self.shared.watch.proof()) {
             self.work(root, first_target, self.orderings.len(), budget);
         }
         self.shared.watch.proof()

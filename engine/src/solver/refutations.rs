@@ -35,6 +35,7 @@ impl Refutations {
     }
 }
 
+/// A collision costs only a try, so this hash is cheaper than the one that stands for a position.
 #[inline(always)]
 fn slots(Node { us, them, side, .. }: &Node) -> [usize; 2] {
     let slot = |corners: CellSet, word: u32| {

@@ -58,7 +58,7 @@ impl<K: Kernel> Searcher<'_, K> {
         let least = most - tuning.widest_gap(depth);
         moves.retain(|next| next.ordering_score >= least && Some(next.placement) != searched);
         for picked in moves.iter().take(PREFETCHED) {
-            kernel.prefetch(&table.bucket(node.after(kernel, picked.placement.into()).key)[0]);
+            table.prefetch(kernel, node.after(kernel, picked.placement.into()).key);
         }
         if depth > Depth(tuning.reorder_depth) {
             for picked in &mut moves {

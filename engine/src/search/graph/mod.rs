@@ -146,11 +146,11 @@ impl<'a, 'b, K: Kernel> Walker<'a, 'b, K> {
         if edge.is_tried() {
             self.graph.prefetch(kernel, child.key);
         }
-        if edge.visits.get() <= 1.0 {
+        let keys = (edge.visits.get() <= 1.0).then(|| CorrectionKeys::of(child));
+        if let Some(keys) = keys {
             // The child is nearly sure to be evaluated or ranked. Its survey fills the wait for
             // the tables.
-            let keys = CorrectionKeys::of(child);
-            kernel.prefetch(&table.bucket(child.key)[0]);
+            table.prefetch(kernel, child.key);
             self.searcher.histories.prefetch_correction(kernel, keys);
             self.searcher.evaluator.survey(kernel, &child.position);
             if !edge.is_tried() && table.get(child.key).is_none() {
@@ -163,7 +163,7 @@ impl<'a, 'b, K: Kernel> Walker<'a, 'b, K> {
             return Ok(edge.with(-self.visit(place, &mut vertex, wanted.get())?, wanted));
         }
         let entry = self.searcher.probe(child)?;
-        let score = self.corrected(CorrectionKeys::of(child), entry);
+        let score = self.corrected(keys.unwrap_or_else(|| CorrectionKeys::of(child)), entry);
         if entry.is_finished() || !edge.is_tried() {
             return Ok(edge.with(-score, wanted));
         }
