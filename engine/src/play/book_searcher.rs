@@ -3,11 +3,13 @@
 use std::ops::ControlFlow;
 
 use kado_book::{SearchResult, Searcher};
-use kado_rules::{Placement, Position};
+use kado_rules::{Move, Placement, Position};
+use web_time::Instant;
 
 use super::mirror;
 use crate::solver::{self, Goal};
-use crate::{Budget, Engine, Options, Stop};
+use crate::time::Effort;
+use crate::{Engine, Limits, Options, Score, Stop};
 
 /// The share of a small score that is win bonus. In play it grows with the game; in a book it is
 /// fixed, because otherwise a long line would get a lower margin than a short one of equal score.
@@ -26,11 +28,11 @@ impl BookSearcher {
         Self { engine: Engine::new(options), stop: stop.clone() }
     }
 
-    fn solve(&mut self, position: &Position, budget: &Budget) -> Option<SearchResult> {
-        if Some(solver::estimated_nodes(position, Goal::Margin)) > budget.nodes {
+    fn solve(&mut self, position: &Position, effort: &Effort) -> Option<SearchResult> {
+        if !effort.affords(solver::estimated_nodes(position, Goal::Margin)) {
             return None;
         }
-        let proof = self.engine.solver.solve(position, Goal::Margin, budget);
+        let proof = self.engine.solver.solve(position, Goal::Margin, &effort.for_solver(0, 0));
         Some(SearchResult::Solved(proof.best?.placement()?, proof.margin()?))
     }
 
@@ -39,16 +41,16 @@ impl BookSearcher {
         position: &Position,
         excluded: &[Placement],
         top: usize,
-        budget: &Budget,
+        effort: &Effort,
     ) -> SearchResult {
         let search = &mut self.engine.search;
         let root = search.root(position).preferring(|placement| !excluded.contains(&placement));
-        let root = mirror::keep_good_breaks(search, position, root).with_lines(top);
-        let best =
-            search.deepen(&root, budget, &mut |_| ControlFlow::Continue(())).best.into_iter();
-        let moves = best
-            .filter_map(|rated| Some((rated.mv.placement()?, rated.score.less_bonus(BONUS_SHARE))));
-        SearchResult::Estimated(moves.collect())
+        let root = mirror::keep_good_breaks(search, position, root);
+        let found = search.choose(&root, &effort.for_search(), &mut |_| ControlFlow::Continue(()));
+        let best = std::iter::once((found.best.mv, found.best.score)).chain(found.rivals).take(top);
+        let margin =
+            |(mv, score): (Move, Score)| Some((mv.placement()?, score.less_bonus(BONUS_SHARE)));
+        SearchResult::Estimated(best.filter_map(margin).collect())
     }
 }
 
@@ -61,9 +63,10 @@ impl Searcher for BookSearcher {
         nodes: u64,
     ) -> Option<SearchResult> {
         self.engine.new_game();
-        let budget = Budget { nodes: Some(nodes), deadline: None, stop: self.stop.clone() };
-        let solved = self.solve(position, &budget);
-        let result = solved.unwrap_or_else(|| self.estimate(position, excluded, top, &budget));
+        let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+        let effort = Effort::new(position, &limits, Instant::now(), &self.stop);
+        let solved = self.solve(position, &effort);
+        let result = solved.unwrap_or_else(|| self.estimate(position, excluded, top, &effort));
         (!self.stop.is_stopped()).then_some(result)
     }
 

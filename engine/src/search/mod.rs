@@ -1,7 +1,7 @@
 //! The two searches on the network's evaluation, and what they share.
 //!
-//! The [graph search](graph) is the stronger, and chooses moves. [Alpha-beta](alpha_beta) works to a
-//! depth and scores each of several lines, as analysis and the book need.
+//! The [graph search](graph) is the stronger: it chooses moves, and builds the book.
+//! [Alpha-beta](alpha_beta) works to a depth and scores each of several lines, as analysis needs.
 
 mod alpha_beta;
 pub mod bench;
@@ -127,20 +127,17 @@ impl Search {
         let (found, nodes) = with_kernel!(self.simd, |kernel| self.on_threads(
             kernel,
             budget,
-            |searcher, graph| {
-                let mut walker = Walker::new(searcher, graph);
-                let best = walker.choose(root, report)?;
-                Some((best, walker.depth(&root.position, best.mv)))
-            },
+            |searcher, graph| Walker::new(searcher, graph).choose(root, report),
             |searcher, graph, _| {
                 Walker::new(searcher, graph).choose(root, &mut |_| ControlFlow::Continue(()));
             },
         ));
-        let (best, depth) = found.unwrap_or_else(|| {
+        let found = found.unwrap_or_else(|| {
             let (mv, score) = self.unsearched(root);
-            (Favourite { mv, score, visits: 0, share: 0.0 }, 0)
+            let best = Favourite { mv, score, visits: 0, share: 0.0 };
+            Verdict { best, rivals: Vec::new(), depth: 0, nodes }
         });
-        Verdict { best, depth, nodes }
+        Verdict { nodes, ..found }
     }
 
     /// The first move of `root`, and its evaluation.

@@ -1,5 +1,6 @@
 //! The graph search and alpha-beta, without book or solver.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use kado_engine::search::{Search, Tuning, Verdict};
@@ -81,6 +82,16 @@ fn the_graph_search_ends_at_the_exact_score_of_a_late_position() {
         let error = found.best.score.squares() - Score::of_final(exact).squares();
         assert!(kept == exact && error.abs() < 0.5, "{table_bytes} {threads}: {found:?}");
     }
+}
+
+#[test]
+fn the_rivals_of_the_best_move_are_other_legal_moves_in_order() {
+    let position = position(MIDDLE);
+    let Verdict { best, rivals, .. } = verdict(&mut search(1 << 22, 1), &position, 5000);
+    let (moves, scores): (HashSet<Move>, Vec<Score>) = rivals.iter().copied().unzip();
+    assert!(moves.len() > 5 && moves.len() == rivals.len() && !moves.contains(&best.mv));
+    assert!(moves.iter().all(|&mv| position.check(mv).is_ok()));
+    assert!(scores[0] <= best.score && scores.is_sorted_by(|a, b| a >= b));
 }
 
 #[test]

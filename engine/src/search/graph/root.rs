@@ -7,7 +7,7 @@ use kado_rules::simd::Kernel;
 use kado_rules::{Move, Position};
 
 use super::expansion::Ranked;
-use super::vertex::{EDGES, Edge, Visits, Way};
+use super::vertex::{EDGES, Edge, Visits, Way, tried};
 use super::{Place, Walker, puct};
 use crate::Score;
 use crate::search::node::Node;
@@ -35,13 +35,24 @@ impl Favourite {
         let share = best.visits.get() / (visits - 1.0);
         Some(Self { mv, score: best.score(), visits: visits as u64, share })
     }
+
+    /// See [`Verdict::rivals`].
+    fn rivals(self, edges: &[Edge]) -> Vec<(Move, Score)> {
+        let rival = |edge: Edge| Some((edge.placement()?.into(), edge.score().min(self.score)));
+        let mut rivals: Vec<_> = tried(edges).filter_map(rival).collect();
+        rivals.retain(|&(mv, _)| mv != self.mv);
+        rivals.sort_by_key(|&(_, score)| -score);
+        rivals
+    }
 }
 
 /// How a graph search has ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     /// The move to play.
     pub best: Favourite,
+    /// The other moves that were tried, best first. None is trusted to score more than `best`.
+    pub rivals: Vec<(Move, Score)>,
     /// The plies of the expected play.
     pub depth: u32,
     /// The calls of the network: to evaluate a position, or to rank its moves.
@@ -55,7 +66,7 @@ impl<K: Kernel> Walker<'_, '_, K> {
         &mut self,
         root: &Root,
         report: &mut dyn FnMut(&Favourite) -> ControlFlow<()>,
-    ) -> Option<Favourite> {
+    ) -> Option<Verdict> {
         self.searcher.kernel.outlined(
             #[inline(always)]
             || {
@@ -78,11 +89,16 @@ impl<K: Kernel> Walker<'_, '_, K> {
                     let favourite = Favourite::of(best, visits)?;
                     if finished.is_err() || visits >= Visits::MOST || report(&favourite).is_break()
                     {
-                        return Some(favourite);
+                        return Some(self.verdict(&root.position, favourite, edges));
                     }
                 }
             },
         )
+    }
+
+    fn verdict(&self, position: &Position, best: Favourite, edges: &[Edge]) -> Verdict {
+        let (rivals, depth) = (best.rivals(edges), self.depth(position, best.mv));
+        Verdict { best, rivals, depth, nodes: self.searcher.nodes }
     }
 
     fn root_edges(&self, root: &Root, node: &Node) -> Vec<Edge> {
@@ -94,7 +110,7 @@ impl<K: Kernel> Walker<'_, '_, K> {
     }
 
     /// The plies of the play that is expected from `position`, beginning with `first`.
-    pub fn depth(&self, position: &Position, first: Move) -> u32 {
+    fn depth(&self, position: &Position, first: Move) -> u32 {
         let next = |node: &Node| {
             let mv = self.best_move(Place::of(node))?;
             node.position.check(mv).is_ok().then(|| Node::root(&node.position.after(mv)))
