@@ -8,10 +8,7 @@ use crate::draft::{Draft, Entry};
 use crate::format::{Table, VERSION};
 use crate::key::Key;
 use crate::mirror;
-use crate::record::{Edge, Margin, Provenance, Record};
-
-/// A node of an earlier searcher, which is taken to be the weaker, counts for one in this many.
-const OUTDATED_NODES_PER_NODE: u32 = 3;
+use crate::record::{Edge, Margin, Record};
 
 /// A position, with its moves.
 pub(crate) struct Node<'a> {
@@ -114,8 +111,7 @@ impl<'a> Graph<'a> {
 
     /// What the search of a position is worth in nodes of the newest searcher.
     const fn own_effort(&self, record: &Record) -> u32 {
-        let Provenance { solved, generation, effort, .. } = record.provenance;
-        if solved || generation >= self.newest { effort } else { effort / OUTDATED_NODES_PER_NODE }
+        record.provenance.worth(record.provenance.generation < self.newest)
     }
 
     /// Gives each position that leads to a backed-up one the move that does.

@@ -50,6 +50,20 @@ pub(crate) struct Provenance {
     pub explored: u16,
 }
 
+impl Provenance {
+    /// A node of an earlier searcher, which is taken to be the weaker, counts for one in this many.
+    const OUTDATED_NODES_PER_NODE: u32 = 3;
+
+    /// What the search is worth in nodes of the newest searcher.
+    pub const fn worth(self, is_outdated: bool) -> u32 {
+        if is_outdated && !self.solved {
+            self.effort / Self::OUTDATED_NODES_PER_NODE
+        } else {
+            self.effort
+        }
+    }
+}
+
 /// A move of a filed position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge {

@@ -81,6 +81,22 @@ fn the_nodes_of_an_earlier_searcher_count_for_a_third() {
 }
 
 #[test]
+fn a_renewal_is_worth_no_less_than_the_search_that_it_replaces() {
+    let old = spar(&Book::empty(RULES), BuildOptions { effort: 9000, ..games(1) }, 1);
+    let book = spar(&old, BuildOptions { searcher: 77, ..games(1) }, 1);
+    assert_eq!(book.evidence(&empty_board()).unwrap().effort, 3000);
+}
+
+#[test]
+fn opponents_open_with_lesser_moves_though_one_is_far_the_best() {
+    let old = book_of(&[&game("55b0")], &mut Toy { bias: -10.0, ..Toy::default() });
+    let book = spar(&old, BuildOptions { renew: Renew::Nothing, plies: 1, ..games(200) }, 1);
+    let first_moves = book.moves(&empty_board());
+    assert!(first_moves[0].margin > first_moves[2].margin + 5.0);
+    assert!(book.len() > 10, "{book:?}");
+}
+
+#[test]
 fn threads_share_the_games_of_a_new_book() {
     assert!(spar(&Book::empty(RULES), games(40), 4).len() > 30);
 }

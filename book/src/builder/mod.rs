@@ -144,13 +144,13 @@ impl Builder {
 
     fn task(&self, draft: &Draft, line: Line, effort: u32) -> Task {
         let explored = draft.explored(&line);
-        // A later search by the same searcher never has less effort, so merging prefers it.
+        // A later search is never worth less than the one that it replaces, so merging prefers it.
         let earlier = draft.entries.get(&line.key()).map(|entry| entry.search.provenance);
-        let earlier = earlier.filter(|search| search.searcher == self.options.searcher);
+        let earlier = earlier.map(|search| search.worth(search.searcher != self.options.searcher));
         let provenance = Provenance {
             solved: false,
             generation: self.generation,
-            effort: effort.max(earlier.map_or(0, |search| search.effort)),
+            effort: effort.max(earlier.unwrap_or(0)),
             searcher: self.options.searcher,
             explored: explored.len() as u16,
         };

@@ -24,6 +24,11 @@ const SECOND_MOVER_SHARE: f64 = 0.85;
 const BOOK_MOVE_CHANCES: [f64; 4] = [0.0, 0.6, 0.85, 0.97];
 /// The share of games in which the opponent mirrors whenever it can.
 const MIRROR_SHARE: f64 = 0.25;
+/// The share of games in which an opponent that moves first opens to its own taste. Left to itself,
+/// Kado nearly always opens alike, and it is after a lesser first move that the game is in doubt.
+const VARIED_OPENING_SHARE: f64 = 0.75;
+/// How many of the book's best first moves such an opponent draws from, by 1 / rank.
+const VARIED_OPENINGS: usize = 32;
 /// A book move that is worse by this many squares is played e times less often.
 const TEMPERATURE: f32 = 0.3;
 /// A game ends after this many searches, so that the next starts from the values that they gave.
@@ -213,11 +218,24 @@ impl<O: Opponent> Players<'_, O> {
             if let Some(copy) = mirror::copying_move(position).filter(|_| self.mirrors) {
                 return Some((copy, false));
             }
+            if entry.line.plies() == 0
+                && rng.random_bool(VARIED_OPENING_SHARE)
+                && let Some(opening) = self.varied_opening(position, rng)
+            {
+                return Some((opening, false));
+            }
             if !rng.random_bool(self.book_move_chance) {
                 return Some((self.opponent.reply(position)?, true));
             }
         }
         Some((self.book_move(position, entry, rng)?, false))
+    }
+
+    fn varied_opening(&self, empty_board: &Position, rng: &mut impl Rng) -> Option<Placement> {
+        let edges = self.book.look_up(empty_board)?.edges;
+        let ranked: Vec<_> = edges.iter().take(VARIED_OPENINGS).zip(1_u8..).collect();
+        let (edge, _) = ranked.choose_weighted(rng, |&(_, rank)| 1.0 / f32::from(rank)).ok()?;
+        Some(edge.placement)
     }
 
     /// One of the best moves, by the backed-up values and the position's latest search. There is

@@ -10,6 +10,8 @@ use crate::{Engine, Level, Limits, Network, Options, Request, Stop};
 
 /// The table of each engine, in MiB, which is enough for the longest search below.
 const HASH_MIB: usize = 2;
+/// Other players do not share the policy's taste, so their moves are drawn from a flatter one.
+const TEMPERATURE: f32 = 2.0;
 
 /// How an opponent plays in one game.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +66,8 @@ impl Opponent for SparringPartner {
     fn reply(&mut self, position: &Position) -> Option<Placement> {
         let Style { nodes, moves, .. } = self.style;
         let engine = &mut self.engines[0];
-        let noticed = engine.search.root(position).shuffled(1.0, &mut engine.rng).truncated(moves);
+        let root = engine.search.root(position);
+        let noticed = root.shuffled(TEMPERATURE, &mut engine.rng).truncated(moves);
         let request = Request::new(Limits { nodes: Some(nodes), ..Limits::default() })
             .moves(noticed.placements().map(Into::into))
             .stop(&self.stop);
