@@ -127,6 +127,23 @@ fn placements_are_counted_from_the_root() {
 }
 
 #[test]
+fn a_game_that_is_loaded_up_to_a_later_setup_keeps_all_that_follows() {
+    for text in [
+        "(;B[e10];W[j5];AB[a1,a2]C[one];B[f9,g9,h9]C[two];W[k4,k3]C[three])",
+        "(;B[e10](;W[j5](;AB[a1,a2]C[one](;B[f9,g9,h9]C[two])(;))(;B[d9,c9]C[three]))(;W[j5,j6]))",
+    ] {
+        for placements in 0..4 {
+            let record = record::first_game_up_to(text, placements).unwrap();
+            let saved = record.to_sgf();
+            for part in ["W[j5]", "AB[a1,a2]", "C[one]", "C[two]", "C[three]"] {
+                assert_eq!(saved.matches(part).count(), 1, "{part} after {placements}: {saved}");
+            }
+            assert_eq!(read(&saved).game, record.game);
+        }
+    }
+}
+
+#[test]
 fn nothing_written_can_command_a_terminal() {
     let record = read("(;PB[\x1b[2JAda\u{9b}];B[e10](;W[j5]C[\x07])(;W[j5,j6]C[\x1bc]))");
     for text in [record.to_sgf(), record::write_codes(&[record]).unwrap()] {

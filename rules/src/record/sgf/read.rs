@@ -70,12 +70,17 @@ pub(in crate::record) fn read_side_line(position: Position, tree: &str) -> Resul
 /// Walks a tree to its end. The outer error is one of grammar, and the inner one a bad move.
 fn walk(walker: &mut Walker, replay: Replay) -> Result<Result<Replay, Located>, Located> {
     let mut replay = Ok(replay);
-    while let Some(event) = walker.next().map_err(|fault| (walker.offset, fault))? {
-        if let Ok(game) = &mut replay
-            && let Err(fault) = game.take(event)
-        {
+    loop {
+        let before = walker.clone();
+        let Some(event) = walker.next().map_err(|fault| (walker.offset, fault))? else {
+            return Ok(replay);
+        };
+        let Ok(game) = &mut replay else { continue };
+        let had_ended = game.has_ended();
+        if let Err(fault) = game.take(event) {
             replay = Err(fault);
+        } else if game.has_ended() && !had_ended {
+            game.keep_rest(&before.rest_of_tree()?);
         }
     }
-    Ok(replay)
 }

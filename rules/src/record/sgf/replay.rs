@@ -90,28 +90,43 @@ impl Replay {
         self.record.game.moves().len()
     }
 
+    /// Whether a setup has come after the placements that are wanted.
+    pub const fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    fn here(&self) -> Fork {
+        Fork { part: self.record.earlier.len(), plies: self.plies() }
+    }
+
     pub fn take(&mut self, event: Event) -> Result<(), Located> {
         match event {
             Event::Node(properties) => return self.node(&properties),
-            Event::Branch => {
-                let fork = Fork { part: self.record.earlier.len(), plies: self.plies() };
-                self.forks.push(Some(fork).filter(|_| !self.has_ended));
-            }
+            Event::Branch => self.forks.push(Some(self.here()).filter(|_| !self.has_ended)),
             Event::Join => drop(self.forks.pop()),
             Event::Variation(tree) => {
-                if let Some(&Some(Fork { part, plies })) = self.forks.last() {
-                    // It is kept as text, in the orientation that will be written.
-                    let is_turned = self.symmetry == self.record.turn_to_top_left();
-                    let tree = if is_turned { tree.into() } else { half_turned(tree) };
-                    let variations = match self.record.earlier.get_mut(part) {
-                        Some(earlier) => &mut earlier.variations,
-                        None => &mut self.record.variations,
-                    };
-                    variations.entry(plies).or_default().push(tree);
+                if let Some(&Some(fork)) = self.forks.last() {
+                    self.keep(fork, tree);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Keeps the `tree` that begins where the replay has ended, as a side line.
+    pub fn keep_rest(&mut self, tree: &str) {
+        self.keep(self.here(), tree);
+    }
+
+    /// Keeps `tree` as text, in the orientation that will be written.
+    fn keep(&mut self, Fork { part, plies }: Fork, tree: &str) {
+        let is_turned = self.symmetry == self.record.turn_to_top_left();
+        let tree = if is_turned { tree.into() } else { half_turned(tree) };
+        let variations = match self.record.earlier.get_mut(part) {
+            Some(earlier) => &mut earlier.variations,
+            None => &mut self.record.variations,
+        };
+        variations.entry(plies).or_default().push(tree);
     }
 
     /// The order of a node's properties means nothing, so each kind has its own pass.

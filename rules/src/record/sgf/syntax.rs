@@ -103,6 +103,7 @@ pub(super) enum Event<'a> {
 }
 
 /// Walks one game tree.
+#[derive(Clone)]
 pub(super) struct Walker<'a> {
     text: &'a str,
     pub offset: usize,
@@ -156,6 +157,13 @@ impl<'a> Walker<'a> {
             _ => return Err(self.unexpected("a property, a ; or a bracket")),
         };
         Ok(Some(event))
+    }
+
+    /// The next node and all that follows from it, as a tree of its own. An error has its offset.
+    pub(super) fn rest_of_tree(&self) -> Result<String, (usize, Fault)> {
+        let mut walker = Self { depth: 1, ..*self };
+        while walker.next().map_err(|fault| (walker.offset, fault))?.is_some() {}
+        Ok(format!("({}", self.text[self.offset..walker.offset].trim_start_matches(is_blank)))
     }
 
     fn rest(&self) -> &'a str {
