@@ -11,7 +11,7 @@ use crate::draft::Draft;
 use crate::fault::Fault;
 use crate::format::{OpenError, Table};
 use crate::graph::Graph;
-use crate::key::{Signature, upright};
+use crate::key::{Line, Signature, upright};
 use crate::record::{Edge, Margin, Record};
 use crate::verify::Census;
 use crate::walk::walk;
@@ -31,6 +31,10 @@ pub struct BookMove {
     pub mv: Move,
     /// The final margin that it leads to, in squares, for the side that plays it.
     pub margin: f32,
+    /// That margin, and as much more as opponents go wrong after the move beyond what is usual.
+    pub practical: f32,
+    /// How often the book's sparring partners have thought of the move, or of its mirror image.
+    pub played: u32,
     /// Whether the margin is exact under the position's rules.
     pub proven: bool,
     /// Whether the book holds the position after the move.
@@ -46,7 +50,6 @@ pub struct Evidence {
     /// The nodes that the position's own search was given.
     pub effort: u64,
     /// The nodes spent on the position, on those one move on, and so on down its main line.
-    /// Those of a network that has since been replaced count for a third.
     pub total_effort: u64,
     /// Whether the value is exact under the position's rules.
     pub proven: bool,
@@ -122,7 +125,8 @@ impl Book {
         })
     }
 
-    /// A move to play: the best, or by chance one within half a square of it.
+    /// A move to play: the best in [practice](BookMove::practical), or by chance one within half a
+    /// square of it.
     ///
     /// `effort_nodes` is what the caller would search otherwise. If that is more than the book
     /// spent and the value is not proven, or if the position is out of book, there is no move.
@@ -136,13 +140,9 @@ impl Book {
         if !record.proven && effort_nodes > record.total_effort.into() {
             return None;
         }
-        let best = record.edges.first()?;
-        let weight = |edge: &Edge| match edge.margin.loss(best.margin) {
-            // If the best move is proven, only its proven equals may replace it.
-            loss if best.proven && !(edge.proven && loss == 0) => 0,
-            loss => (VARIETY - loss.max(0)).max(0),
-        };
-        Some(self.describe(position, record.edges.choose_weighted(rng, weight).ok()?))
+        let (best, playable) = (record.practical(), record.playable().collect::<Vec<_>>());
+        let weight = |edge: &&Edge| (VARIETY - edge.practical.loss(best)).max(0);
+        Some(self.describe(position, playable.choose_weighted(rng, weight).ok()?))
     }
 
     fn describe(&self, position: &Position, edge: &Edge) -> BookMove {
@@ -154,12 +154,18 @@ impl Book {
             line.push(best.placement.into());
             position = position.after(best.placement.into());
         }
-        let Edge { margin, proven, explored, .. } = *edge;
-        BookMove { mv, margin: margin.squares(), proven, explored, line }
+        let Edge { margin, practical, played, proven, explored, .. } = *edge;
+        let (margin, practical) = (margin.squares(), practical.squares());
+        BookMove { mv, margin, practical, played: played.into(), proven, explored, line }
+    }
+
+    /// The record at the end of `line`, as it is filed.
+    pub(crate) fn filed(&self, line: &Line) -> Option<Record> {
+        self.0.get(line.key())?.ok()
     }
 
     /// The record of `position`, as seen on its own board and under its own rules.
-    pub(crate) fn look_up(&self, position: &Position) -> Option<Record> {
+    fn look_up(&self, position: &Position) -> Option<Record> {
         let signature = Signature::of(position)?;
         let mut record = self.0.get(signature.key())?.ok()?;
         let proofs_hold = position.rules() == self.rules();

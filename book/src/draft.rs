@@ -1,7 +1,7 @@
-//! A book in the form that can be changed: its positions, and the latest search of each.
-//! Links and values are derived from those, so a merge only has to pick the better of two searches.
+//! A book in the form that can be changed: its positions, with the latest search of each and the
+//! games that have come to it. Links and values are derived from those.
 
-use std::collections::{HashMap, hash_map};
+use std::collections::{BTreeMap, HashMap, hash_map};
 
 use kado_rules::{Placement, Position, Rules, Symmetry};
 
@@ -24,11 +24,32 @@ impl SearchRecord {
     }
 }
 
+/// What sparring has shown of a position.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Experience {
+    /// See [`Record::games`].
+    pub games: u32,
+    /// How often partners have thought of each filed move. All lead to positions of the book.
+    pub replies: BTreeMap<Placement, u16>,
+}
+
+impl Experience {
+    /// Keeps the greater of each two counts. A sum would count twice what both books began with.
+    fn merge(&mut self, other: Self) {
+        self.games = self.games.max(other.games);
+        for (placement, played) in other.replies {
+            let ours = self.replies.entry(placement).or_default();
+            *ours = played.max(*ours);
+        }
+    }
+}
+
 /// A position of the book.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub line: Line,
     pub search: SearchRecord,
+    pub experience: Experience,
     /// See [`Record::unmerged`].
     pub unmerged: bool,
 }
@@ -65,8 +86,14 @@ impl Draft {
         }
         for (key, entry) in other.entries {
             match self.entries.entry(key) {
-                hash_map::Entry::Occupied(ours) if ours.get().search >= entry.search => {}
-                slot => drop(slot.insert_entry(entry)),
+                hash_map::Entry::Vacant(slot) => drop(slot.insert(entry)),
+                hash_map::Entry::Occupied(ours) => {
+                    let ours = ours.into_mut();
+                    ours.experience.merge(entry.experience);
+                    if entry.search > ours.search {
+                        ours.search = entry.search;
+                    }
+                }
             }
         }
         for entry in self.entries.values_mut() {
@@ -78,7 +105,24 @@ impl Draft {
     pub(crate) fn insert_record(&mut self, line: Line, record: &Record) {
         let moves = record.edges.iter().filter_map(|edge| Some((edge.placement, edge.searched?)));
         let search = SearchRecord::new(record.provenance, moves);
-        self.entries.insert(line.key(), Entry { line, search, unmerged: record.unmerged });
+        let played = record.explored().filter(|edge| edge.played > 0);
+        let replies = played.map(|edge| (edge.placement, edge.played)).collect();
+        let experience = Experience { games: record.games, replies };
+        let entry = Entry { line, search, experience, unmerged: record.unmerged };
+        self.entries.insert(entry.line.key(), entry);
+    }
+
+    /// Counts a game that came to the position with `key`, and the filed `reply` that a sparring
+    /// partner thought of there, if the book knows where that leads.
+    pub(crate) fn count_game(&mut self, key: Key, reply: Option<Placement>) {
+        let Some(line) = self.entries.get(&key).map(|entry| &entry.line) else { return };
+        let reply = reply.filter(|&reply| self.entries.contains_key(&line.key_after(reply)));
+        self.entries.entry(key).and_modify(|Entry { experience, .. }| {
+            experience.games = experience.games.saturating_add(1);
+            if let Some(played) = reply.map(|reply| experience.replies.entry(reply).or_default()) {
+                *played = played.saturating_add(1);
+            }
+        });
     }
 
     /// Whether the moves that the latest search of `entry` found have all been explored since, so

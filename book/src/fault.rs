@@ -30,7 +30,9 @@ pub(crate) enum Problem {
     Unlinked(Placement),
     #[error("{placement} has the margin {stored}, but {backed_up} backs up to it")]
     WrongMargin { placement: Placement, stored: f32, backed_up: f32 },
-    #[error("the proofs, the total effort or the order of the moves do not follow from the rest")]
+    #[error(
+        "the proofs, the total effort, the practical values or the order of the moves do not follow from the rest"
+    )]
     Inconsistent,
 }
 

@@ -1,6 +1,7 @@
 //! The book's file, which is searched as it lies. `docs/formats.md` gives the layout.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use kado_base::envelope::{EnvelopeError, Format};
 use kado_rules::{Move, Rules};
@@ -8,8 +9,9 @@ use kado_rules::{Move, Rules};
 use crate::key::Key;
 use crate::record::{Edge, Margin, Provenance, Record};
 
-/// The version written. Version 1 has the same layout, and values that are backed up otherwise.
-pub(crate) const VERSION: u32 = 2;
+/// The version written. Earlier ones end before the counts of games, and version 1 has values that
+/// are backed up otherwise.
+pub(crate) const VERSION: u32 = 3;
 const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: VERSION };
 
 /// The rule sets, by their number in a file.
@@ -21,6 +23,8 @@ const HEADER: usize = 5;
 const ROW: usize = 29;
 /// Bytes of a move.
 const EDGE: usize = 7;
+/// Bytes of what sparring has shown of a position, and of a move.
+const SPARRING: usize = 4;
 
 /// Why bytes are not a book.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,13 +38,16 @@ pub enum OpenError {
     Malformed(&'static str),
 }
 
-/// A file whose layout has been checked: rows in the order of their keys, and then their moves.
+/// A file whose layout has been checked: rows in the order of their keys, their moves, and what
+/// sparring has shown of each row and each move.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Table {
     file: Cow<'static, [u8]>,
     version: u32,
     rules: Rules,
-    rows: std::ops::Range<usize>,
+    rows: Range<usize>,
+    edges: Range<usize>,
+    sparring: Range<usize>,
 }
 
 impl Table {
@@ -51,7 +58,7 @@ impl Table {
         let (&[rules, ref count @ ..], body) =
             payload.split_first_chunk::<HEADER>().ok_or(Malformed("it has no header"))?;
         let rules = *RULES.get(usize::from(rules)).ok_or(Malformed("its rule set is unknown"))?;
-        let (rows, edges) = body
+        let (rows, rest) = body
             .split_at_checked((u32::from_le_bytes(*count) as usize).saturating_mul(ROW))
             .ok_or(Malformed("it counts more positions than it holds"))?;
         let (rows, _) = rows.as_chunks::<ROW>();
@@ -60,25 +67,34 @@ impl Table {
         {
             return Err(Malformed("its positions are out of order, or one has no moves"));
         }
-        if rows.last().map_or(0, edges_end).saturating_mul(EDGE) != edges.len() {
+        let edges = rows.last().map_or(0, edges_end);
+        let sparring = if version < 3 { 0 } else { rows.len().saturating_add(edges) };
+        let [edges, sparring] = [edges.saturating_mul(EDGE), sparring.saturating_mul(SPARRING)];
+        if edges.saturating_add(sparring) != rest.len() {
             return Err(Malformed("its moves do not add up"));
         }
         let start = body.as_ptr().addr() - file.as_ptr().addr();
-        Ok(Self { version, rules, rows: start..start + rows.len() * ROW, file })
+        let rows = start..start + rows.len() * ROW;
+        let edges = rows.end..rows.end + edges;
+        let sparring = edges.end..edges.end + sparring;
+        Ok(Self { file, version, rules, rows, edges, sparring })
     }
 
     /// The file that holds `records`, which come in the order of their keys.
     pub fn write<'a>(rules: Rules, records: impl Iterator<Item = (Key, &'a Record)>) -> Self {
-        let (mut rows, mut edges) = (Vec::new(), Vec::new());
+        let [mut rows, mut edges, mut games, mut replies] = [const { Vec::new() }; 4];
         for (key, record) in records {
             for edge in &record.edges {
                 write_edge(edge, &mut edges);
+                replies.extend(edge.played.to_le_bytes());
+                replies.extend(edge.practical.0.wrapping_sub(edge.margin.0).to_le_bytes());
             }
             write_row(key, record, edges.len() / EDGE, &mut rows);
+            games.extend(record.games.to_le_bytes());
         }
         let number = RULES.iter().take_while(|&&other| other != rules).count() as u8;
         let count = ((rows.len() / ROW) as u32).to_le_bytes();
-        let file = FORMAT.seal(&[&[number], &count[..], &rows, &edges].concat());
+        let file = FORMAT.seal(&[&[number], &count[..], &rows, &edges, &games, &replies].concat());
         Self::open(Cow::Owned(file)).expect("records are sorted, and each has a move")
     }
 
@@ -103,9 +119,13 @@ impl Table {
         let rows = self.rows();
         let index = rows.binary_search_by_key(&wanted, key).ok()?;
         let first = index.checked_sub(1).map_or(0, |before| edges_end(&rows[before]));
-        let (edges, _) = self.file[self.rows.end..].as_chunks::<EDGE>();
-        let edges = edges[first..edges_end(&rows[index])].iter().map(|edge| read_edge(edge));
-        Some(edges.collect::<Result<_, _>>().map(|edges| read_record(&rows[index], edges)))
+        let (edges, _) = self.file[self.edges.clone()].as_chunks();
+        let (sparring, _) = self.file[self.sparring.clone()].as_chunks::<SPARRING>();
+        let sparring = |index: usize| sparring.get(index).copied().unwrap_or_default();
+        let edge = |number: usize| read_edge(edges[number], sparring(rows.len() + number));
+        let edges: Result<_, _> = (first..edges_end(&rows[index])).map(edge).collect();
+        let games = u32::from_le_bytes(sparring(index));
+        Some(edges.map(|edges| read_record(&rows[index], games, edges)))
     }
 
     fn rows(&self) -> &[[u8; ROW]] {
@@ -145,7 +165,7 @@ fn write_row(key: Key, record: &Record, edges_end: usize, file: &mut Vec<u8>) {
     file.push(pack([record.proven, solved, record.unmerged]));
 }
 
-fn read_record(row: &[u8; ROW], edges: Vec<Edge>) -> Record {
+fn read_record(row: &[u8; ROW], games: u32, edges: Vec<Edge>) -> Record {
     let [proven, solved, unmerged] = unpack(row[28]);
     let provenance = Provenance {
         solved,
@@ -154,7 +174,8 @@ fn read_record(row: &[u8; ROW], edges: Vec<Edge>) -> Record {
         generation: u16::from_le_bytes(field(row, 24)),
         explored: u16::from_le_bytes(field(row, 26)),
     };
-    Record { provenance, unmerged, total_effort: u32::from_le_bytes(field(row, 12)), proven, edges }
+    let total_effort = u32::from_le_bytes(field(row, 12));
+    Record { provenance, unmerged, total_effort, games, proven, edges }
 }
 
 fn write_edge(edge: &Edge, file: &mut Vec<u8>) {
@@ -164,9 +185,9 @@ fn write_edge(edge: &Edge, file: &mut Vec<u8>) {
     file.push(pack([edge.proven, edge.explored, edge.searched.is_some()]));
 }
 
-fn read_edge(edge: &[u8]) -> Result<Edge, u16> {
-    let bits = u16::from_le_bytes(field(edge, 0));
-    let margin_at = |offset| Margin(i16::from_le_bytes(field(edge, offset)));
+fn read_edge(edge: [u8; EDGE], sparring: [u8; SPARRING]) -> Result<Edge, u16> {
+    let bits = u16::from_le_bytes(field(&edge, 0));
+    let margin_at = |offset| Margin(i16::from_le_bytes(field(&edge, offset)));
     let [proven, explored, searched] = unpack(edge[6]);
     Ok(Edge {
         placement: Move::from_bits(bits).and_then(Move::placement).ok_or(bits)?,
@@ -174,5 +195,7 @@ fn read_edge(edge: &[u8]) -> Result<Edge, u16> {
         proven,
         explored,
         searched: searched.then(|| margin_at(4)),
+        played: u16::from_le_bytes(field(&sparring, 0)),
+        practical: Margin(margin_at(2).0.wrapping_add(i16::from_le_bytes(field(&sparring, 2)))),
     })
 }

@@ -1,4 +1,4 @@
-//! What follows from a draft: which moves link its positions, and their values by negamax.
+//! What follows from a draft: which moves link its positions, and their values.
 
 use std::collections::HashMap;
 
@@ -7,8 +7,8 @@ use kado_rules::Rules;
 use crate::draft::{Draft, Entry};
 use crate::format::{Table, VERSION};
 use crate::key::Key;
-use crate::mirror;
 use crate::record::{Edge, Margin, Record};
+use crate::{mirror, practical};
 
 /// A position, with its moves.
 pub(crate) struct Node<'a> {
@@ -22,8 +22,6 @@ pub(crate) struct Graph<'a> {
     /// By the number of plies, so that a position comes before those that it leads to.
     pub nodes: Vec<Node<'a>>,
     indices: HashMap<Key, u32>,
-    /// The searches of earlier generations than this are outdated.
-    newest: u16,
 }
 
 impl<'a> Graph<'a> {
@@ -31,17 +29,14 @@ impl<'a> Graph<'a> {
         Self::of_version(draft, VERSION)
     }
 
-    /// The values that a file of this version holds. Those of version 1 ignore the mirror draw,
-    /// and count the nodes of all searchers alike.
+    /// The values that a file of this version holds. Those of version 1 ignore the mirror draw.
     pub fn of_version(draft: &'a Draft, version: u32) -> Self {
         let mut entries: Vec<&Entry> = draft.entries.values().collect();
         entries.sort_by_cached_key(|entry| (entry.line.plies(), entry.line.key()));
         let indices = entries.iter().map(|entry| entry.line.key()).zip(0..).collect();
         let node = |entry| Node { entry, record: Record::default() };
-        let generations = entries.iter().map(|entry| entry.search.provenance.generation);
-        let newest = generations.max().filter(|_| version > 1).unwrap_or(0);
         let nodes = entries.into_iter().map(node).collect();
-        let mut graph = Self { draft, nodes, indices, newest };
+        let mut graph = Self { draft, nodes, indices };
         for index in (0..graph.nodes.len()).rev() {
             graph.back_up(index, version > 1);
             graph.link_predecessors(index);
@@ -67,11 +62,9 @@ impl<'a> Graph<'a> {
         let (entry, edges) = (*entry, &mut record.edges);
         let provenance = entry.search.provenance;
         for &(placement, margin) in &entry.search.moves {
-            let searched =
-                Edge { placement, margin, proven: false, explored: false, searched: Some(margin) };
             match edges.iter_mut().find(|edge| edge.placement == placement) {
                 Some(link) => link.searched = Some(margin),
-                None => edges.push(searched),
+                None => edges.push(Edge { searched: Some(margin), ..Edge::new(placement, margin) }),
             }
         }
         if knows_mirror {
@@ -86,11 +79,18 @@ impl<'a> Graph<'a> {
                 edge.margin = if edge.placement == best { exact } else { edge.margin.min(exact) };
             }
         }
+        for edge in edges.iter_mut() {
+            edge.played = entry.experience.replies.get(&edge.placement).copied().unwrap_or(0);
+            if provenance.solved || !edge.explored {
+                edge.practical = edge.margin;
+            }
+        }
         edges.sort_unstable_by_key(Edge::rank);
         let exhausted = entry.search.moves.is_empty();
         record.proven = provenance.solved || exhausted && edges.iter().all(|edge| edge.proven);
         record.provenance = provenance;
         record.unmerged = entry.unmerged;
+        record.games = entry.experience.games;
         self.add_up_effort(index);
     }
 
@@ -100,27 +100,39 @@ impl<'a> Graph<'a> {
         let Node { entry, record } = &self.nodes[index];
         let mut below = 0_u32;
         for (rank, edge) in record.edges.iter().enumerate().filter(|(_, edge)| edge.explored) {
-            if let Some(next) = self.index(entry.line.key_after(edge.placement)) {
-                let next = &self.nodes[next].record;
-                let effort = if rank == 0 { next.total_effort } else { self.own_effort(next) };
+            if let Some(next) = self.after(entry, edge) {
+                let effort = if rank == 0 { next.total_effort } else { next.provenance.effort };
                 below = below.saturating_add(effort);
             }
         }
-        self.nodes[index].record.total_effort = self.own_effort(record).saturating_add(below);
+        self.nodes[index].record.total_effort = record.provenance.effort.saturating_add(below);
     }
 
-    /// What the search of a position is worth in nodes of the newest searcher.
-    const fn own_effort(&self, record: &Record) -> u32 {
-        record.provenance.worth(record.provenance.generation < self.newest)
+    /// The record of the position that `edge` of `entry` leads to, if it is explored.
+    fn after(&self, entry: &Entry, edge: &Edge) -> Option<&Record> {
+        let next = edge.explored.then(|| self.index(entry.line.key_after(edge.placement)))??;
+        Some(&self.nodes[next].record)
+    }
+
+    /// The [practical] value of a backed-up position in which the book's opponent is to move.
+    fn for_fallible_mover(&self, entry: &Entry, record: &Record) -> Margin {
+        let value = |edge: &Edge| match self.after(entry, edge) {
+            // The two margins differ where the mirror draw is on offer.
+            Some(next) if edge.margin == -next.margin() => -next.practical(),
+            _ => edge.margin,
+        };
+        practical::for_fallible_mover(record, &record.edges.iter().map(value).collect::<Vec<_>>())
     }
 
     /// Gives each position that leads to a backed-up one the move that does.
     fn link_predecessors(&mut self, index: usize) {
         let Node { entry, record } = &self.nodes[index];
         let (entry, margin, proven) = (*entry, -record.margin(), record.proven);
+        let practical = if proven { margin } else { -self.for_fallible_mover(entry, record) };
         for (key, placement) in entry.line.predecessors() {
             if let Some(before) = self.index(key) {
-                let link = Edge { placement, margin, proven, explored: true, searched: None };
+                let link =
+                    Edge { proven, explored: true, practical, ..Edge::new(placement, margin) };
                 self.nodes[before].record.edges.push(link);
             }
         }
@@ -140,13 +152,9 @@ fn allow_for_mirror(entry: &Entry, rules: Rules, edges: &mut Vec<Edge>) {
     let Some(placement) = mirror::drawing_move(&position) else { return };
     let placement = entry.line.signature().file(placement);
     match edges.iter_mut().find(|edge| edge.placement == placement) {
-        Some(edge) => edge.margin = edge.margin.max(DRAW),
-        None => edges.push(Edge {
-            placement,
-            margin: DRAW,
-            proven: false,
-            explored: false,
-            searched: None,
-        }),
+        Some(edge) => {
+            (edge.margin, edge.practical) = (edge.margin.max(DRAW), edge.practical.max(DRAW));
+        }
+        None => edges.push(Edge::new(placement, DRAW)),
     }
 }

@@ -22,6 +22,7 @@ pub mod mirror;
 mod openings;
 mod options;
 mod plan;
+mod practical;
 mod record;
 mod searcher;
 #[cfg(test)]

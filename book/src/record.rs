@@ -50,20 +50,6 @@ pub(crate) struct Provenance {
     pub explored: u16,
 }
 
-impl Provenance {
-    /// A node of an earlier searcher, which is taken to be the weaker, counts for one in this many.
-    const OUTDATED_NODES_PER_NODE: u32 = 3;
-
-    /// What the search is worth in nodes of the newest searcher.
-    pub const fn worth(self, is_outdated: bool) -> u32 {
-        if is_outdated && !self.solved {
-            self.effort / Self::OUTDATED_NODES_PER_NODE
-        } else {
-            self.effort
-        }
-    }
-}
-
 /// A move of a filed position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge {
@@ -75,9 +61,26 @@ pub(crate) struct Edge {
     pub explored: bool,
     /// What the position's latest search made of the move, if it was among its best.
     pub searched: Option<Margin>,
+    /// The [practical](crate::practical) value.
+    pub practical: Margin,
+    /// How often a sparring partner has thought of the move.
+    pub played: u16,
 }
 
 impl Edge {
+    /// A move of which nothing but its `margin` is known.
+    pub const fn new(placement: Placement, margin: Margin) -> Self {
+        Self {
+            placement,
+            margin,
+            proven: false,
+            explored: false,
+            searched: None,
+            practical: margin,
+            played: 0,
+        }
+    }
+
     /// Sorts the best move first, and among equals the one that more is known about.
     pub fn rank(&self) -> impl Ord + use<> {
         (Reverse((self.margin, self.proven, self.explored)), self.placement)
@@ -92,6 +95,8 @@ pub(crate) struct Record {
     pub unmerged: bool,
     /// The nodes spent on the position, on those one move on, and so on down its main line.
     pub total_effort: u32,
+    /// The sparring games that have come to the position.
+    pub games: u32,
     /// Whether the best edge's margin is the position's exact value.
     pub proven: bool,
     /// In the order of [`Edge::rank`].
@@ -99,9 +104,26 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// No hope of a mistake is worth more than this loss against the best replies.
+    const GREATEST_RISK: i32 = 3 * Margin::SQUARE as i32 / 2;
+
     /// The position's value.
     pub fn margin(&self) -> Margin {
         self.edges[0].margin
+    }
+
+    /// The moves that the book's owner may play. If the best is proven, only its proven equals may
+    /// replace it.
+    pub fn playable(&self) -> impl Iterator<Item = &Edge> + Clone {
+        self.edges.iter().filter(|edge| match edge.margin.loss(self.margin()) {
+            loss if self.edges[0].proven => edge.proven && loss == 0,
+            loss => loss <= Self::GREATEST_RISK,
+        })
+    }
+
+    /// The position's value if the book's owner is to move, and its opponent is fallible.
+    pub fn practical(&self) -> Margin {
+        self.playable().map(|edge| edge.practical).max().unwrap_or_else(|| self.margin())
     }
 
     /// The moves that lead to positions of the book.

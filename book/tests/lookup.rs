@@ -96,10 +96,28 @@ fn a_file_of_each_version_opens() {
     }
 }
 
+#[test]
+fn a_version_2_file_from_two_networks_is_sound() {
+    let book = Book::from_bytes(include_bytes!("samples/version-2-two-networks.book")).unwrap();
+    let census = book.verify().unwrap();
+    assert_eq!((census.positions_by_ply, census.outdated), (vec![1, 5], 4));
+    assert!(book.moves(&empty_board()).iter().all(|it| it.practical.total_cmp(&it.margin).is_eq()));
+}
+
+#[test]
+fn a_version_3_file_has_its_games() {
+    let book = Book::from_bytes(include_bytes!("samples/version-3.book")).unwrap();
+    assert_eq!(book.verify().unwrap().positions_by_ply, [1, 4, 13, 25]);
+    let best = &book.moves(game("65u0").position())[0];
+    assert_eq!((best.mv.to_string(), best.played), ("9au0".into(), 2));
+    assert!(best.practical > best.margin);
+    assert_eq!(Book::from_draft(&book.to_draft().unwrap()), book);
+}
+
 /// Any byte may be wrong under a checksum that is right, as after a fault in the writer.
 #[test]
 fn no_change_of_a_byte_gives_a_panic_or_an_illegal_move() {
-    const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: 2 };
+    const FORMAT: Format = Format { tag: *b"KADOBOOK", name: "book", version: 3 };
     let played = toy_game(1, 3);
     let book = book_of(&[&played], &mut Toy::default());
     let (_, payload) = FORMAT.open(book.as_bytes()).unwrap();

@@ -41,7 +41,7 @@ fn a_version_1_book_keeps_its_values_until_it_is_rewritten() {
     assert!(best(&old, "66r0").margin < 0.0);
 
     let rewritten = Book::from_draft(&old.to_draft().unwrap());
-    let format = Format { tag: *b"KADOBOOK", name: "book", version: 2 };
-    assert_eq!(format.open(rewritten.as_bytes()).unwrap().0, 2);
+    let format = Format { tag: *b"KADOBOOK", name: "book", version: 3 };
+    assert_eq!(format.open(rewritten.as_bytes()).unwrap().0, 3);
     assert_eq!((rewritten.len(), best(&rewritten, "66r0").margin), (old.len(), 0.0));
 }

@@ -3,11 +3,11 @@
 mod toy;
 
 use kado_book::{Book, BuildOptions, Builder, Draft, Opponent, Renew};
-use kado_rules::{Placement, Position};
+use kado_rules::{Placement, Position, Symmetry};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::toy::{RULES, Toy, book_of, empty_board, game, options};
+use crate::toy::{RULES, Toy, book_of, empty_board, game, options, visit_all};
 
 /// Always plays the move that the toy likes least, which no search would bring into the book.
 #[derive(Default)]
@@ -54,12 +54,12 @@ fn the_lines_that_get_played_are_followed_deep_and_searched_harder() {
     builder.spar(&mut Toy::default(), &mut opponent, &mut rng).unwrap();
     let book = builder.book();
     let effort = |position: &Position| book.evidence(position).unwrap().effort;
-    assert_eq!((effort(&empty_board()), book.verify().unwrap().least_effort), (4000, 1000));
+    assert_eq!((effort(&empty_board()), book.verify().unwrap().least_effort), (16_000, 1000));
 
     let reached = opponent.reached;
     assert!(reached.iter().all(|position| book.evidence(position).is_some()));
     assert!(reached.iter().any(|position| position.pieces_placed() >= 5));
-    assert!(effort(reached.iter().find(|it| it.pieces_placed() == 1).unwrap()) >= 2000);
+    assert!(effort(reached.iter().find(|it| it.pieces_placed() == 1).unwrap()) >= 4000);
 }
 
 #[test]
@@ -68,23 +68,69 @@ fn only_the_stale_positions_that_come_up_are_renewed() {
     let old = book_of(&[&unplayed], &mut Toy::default());
     let book = spar(&old, BuildOptions { effort: 3000, plies: 1, ..games(5) }, 1);
     let effort = |position: &Position| book.evidence(position).unwrap().effort;
-    assert_eq!((effort(&empty_board()), effort(unplayed.position())), (3000, 1000));
+    assert_eq!((effort(&empty_board()), effort(unplayed.position())), (12_000, 1000));
 }
 
 #[test]
-fn the_nodes_of_an_earlier_searcher_count_for_a_third() {
-    let unplayed = game("55b0 aaa0");
-    let old = book_of(&[&unplayed], &mut Toy::default());
-    let book = spar(&old, BuildOptions { searcher: 77, plies: 1, ..games(5) }, 1);
-    let behind = |book: &Book| book.evidence(unplayed.position()).unwrap().total_effort;
-    assert_eq!((behind(&old), behind(&book)), (1000, 333));
-}
-
-#[test]
-fn a_renewal_is_worth_no_less_than_the_search_that_it_replaces() {
+fn a_searcher_renews_its_own_search_with_no_fewer_nodes() {
     let old = spar(&Book::empty(RULES), BuildOptions { effort: 9000, ..games(1) }, 1);
-    let book = spar(&old, BuildOptions { searcher: 77, ..games(1) }, 1);
-    assert_eq!(book.evidence(&empty_board()).unwrap().effort, 3000);
+    let effort = |searcher| {
+        let book = spar(&old, BuildOptions { searcher, ..games(10) }, 1);
+        book.evidence(&empty_board()).unwrap().effort
+    };
+    assert_eq!([effort(1), effort(77)], [9000, 4000]);
+}
+
+#[test]
+fn games_and_replies_add_up_over_runs_and_a_merge_counts_none_twice() {
+    let replies = |book: &Book| {
+        let mut played = 0;
+        visit_all(book, |at| played += book.moves(at).iter().map(|it| it.played).sum::<u32>());
+        played
+    };
+    let run = |book: &Book| spar(book, BuildOptions { plies: 3, ..games(15) }, 1);
+    let first = run(&Book::empty(RULES));
+    let second = run(&first);
+    let effort = |book: &Book| book.evidence(&empty_board()).unwrap().effort;
+    assert_eq!([effort(&first), effort(&second)], [4000, 16_000]);
+    assert!(0 < replies(&first) && replies(&first) < replies(&second));
+
+    let mut merged = first.to_draft().unwrap();
+    merged.merge(second.to_draft().unwrap()).unwrap();
+    assert_eq!(Book::from_draft(&merged), second);
+}
+
+/// Errs only after one move of the book's.
+struct Trapped(Position);
+
+impl Opponent for Trapped {
+    fn new_game(&mut self, _: &mut impl Rng) {}
+
+    fn reply(&mut self, position: &Position) -> Option<Placement> {
+        let ranked = Toy::default().ranked(position);
+        let is_trap = [*position, position.transformed(Symmetry::DIAGONAL)].contains(&self.0);
+        ranked.get(if is_trap { ranked.len() - 1 } else { 0 }).map(|&(placement, _)| placement)
+    }
+}
+
+#[test]
+fn a_slightly_worse_move_is_played_if_opponents_go_wrong_after_it() {
+    let options = BuildOptions { plies: 3, ..games(400) };
+    let plain = spar(&Book::empty(RULES), options.clone(), 1);
+    let position = empty_board().after(plain.moves(&empty_board())[0].mv);
+    let moves = plain.moves(&position);
+    let trap = moves.iter().find(|known| known.margin < moves[0].margin).unwrap().mv;
+
+    let builder = Builder::new(Draft::new(RULES), options);
+    let (mut opponent, mut rng) = (Trapped(position.after(trap)), ChaCha8Rng::seed_from_u64(0));
+    builder.spar(&mut Toy::default(), &mut opponent, &mut rng).unwrap();
+    let book = Book::from_bytes(builder.book().as_bytes()).unwrap();
+    book.verify().unwrap();
+    for _ in 0..20 {
+        let chosen = book.choose(&position, 0, &mut rng).unwrap();
+        assert_eq!(chosen.mv, trap);
+        assert!(chosen.margin < book.moves(&position)[0].margin);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Growing a book on any number of threads, each with its own searcher.
 
+mod players;
 mod sparring;
 mod task;
 
@@ -9,7 +10,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use self::sparring::Sparring;
 use self::task::Task;
 use crate::book::Book;
-use crate::draft::{Draft, Entry, SearchRecord};
+use crate::draft::{Draft, Entry, Experience, SearchRecord};
 use crate::graph::Graph;
 use crate::key::{Key, Line};
 use crate::options::BuildOptions;
@@ -144,13 +145,13 @@ impl Builder {
 
     fn task(&self, draft: &Draft, line: Line, effort: u32) -> Task {
         let explored = draft.explored(&line);
-        // A later search is never worth less than the one that it replaces, so merging prefers it.
+        // A searcher never replaces its own work with less, so that merging prefers the later search.
         let earlier = draft.entries.get(&line.key()).map(|entry| entry.search.provenance);
-        let earlier = earlier.map(|search| search.worth(search.searcher != self.options.searcher));
+        let earlier = earlier.filter(|search| search.searcher == self.options.searcher);
         let provenance = Provenance {
             solved: false,
             generation: self.generation,
-            effort: effort.max(earlier.unwrap_or(0)),
+            effort: effort.max(earlier.map_or(0, |search| search.effort)),
             searcher: self.options.searcher,
             explored: explored.len() as u16,
         };
@@ -165,7 +166,10 @@ impl Builder {
             state.progress.revisited += 1;
         } else {
             let unmerged = self.options.shard.is_some() && line.plies() > 0;
-            state.draft.entries.insert(line.key(), Entry { line, search, unmerged });
+            state.draft.entries.insert(
+                line.key(),
+                Entry { line, search, experience: Experience::default(), unmerged },
+            );
             state.progress.added += 1;
             state.progress.positions += 1;
             if state.progress.positions == 1 {

@@ -27,7 +27,11 @@ pub(crate) fn verify(table: &Table) -> Result<Census, Vec<Fault>> {
     }
     let graph = Graph::of_version(&draft, table.version());
     for node in &graph.nodes {
-        let stored = table.get(node.entry.line.key()).and_then(Result::ok).unwrap_or_default();
+        let mut stored = table.get(node.entry.line.key()).and_then(Result::ok).unwrap_or_default();
+        if table.version() == 2 {
+            // That version counted only a part of an older network's nodes.
+            stored.total_effort = node.record.total_effort;
+        }
         if stored != node.record {
             faults.push(difference(&stored, &node.record).at(&node.entry.line));
         }

@@ -1,5 +1,6 @@
 //! The engine as the opponent that a book learns against.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use kado_book::Opponent;
@@ -11,7 +12,7 @@ use crate::{Engine, Level, Limits, Network, Options, Request, Stop};
 /// The table of each engine, in MiB, which is enough for the longest search below.
 const HASH_MIB: usize = 2;
 /// Other players do not share the policy's taste, so their moves are drawn from a flatter one.
-const TEMPERATURE: f32 = 2.0;
+const TEMPERATURES: RangeInclusive<f32> = 1.5..=3.0;
 
 /// How an opponent plays in one game.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,7 @@ pub struct SparringPartner {
     /// One for each network. The first is the one that plays.
     engines: Vec<Engine>,
     style: Style,
+    temperature: f32,
     stop: Stop,
 }
 
@@ -48,7 +50,7 @@ impl SparringPartner {
             Engine::new(Options { hash_mib: HASH_MIB, book: None, network, ..Options::default() })
         };
         let engines = std::iter::once(network).chain(others).map(engine).collect();
-        Self { engines, style: STYLES[0], stop: stop.clone() }
+        Self { engines, style: STYLES[0], temperature: 1.0, stop: stop.clone() }
     }
 }
 
@@ -57,6 +59,7 @@ impl Opponent for SparringPartner {
         let drawn = rng.random_range(0..self.engines.len());
         self.engines.swap(0, drawn);
         self.style = STYLES[rng.random_range(0..STYLES.len())];
+        self.temperature = rng.random_range(TEMPERATURES);
         let engine = &mut self.engines[0];
         engine.new_game();
         engine.set_seed(rng.random());
@@ -67,7 +70,7 @@ impl Opponent for SparringPartner {
         let Style { nodes, moves, .. } = self.style;
         let engine = &mut self.engines[0];
         let root = engine.search.root(position);
-        let noticed = root.shuffled(TEMPERATURE, &mut engine.rng).truncated(moves);
+        let noticed = root.shuffled(self.temperature, &mut engine.rng).truncated(moves);
         let request = Request::new(Limits { nodes: Some(nodes), ..Limits::default() })
             .moves(noticed.placements().map(Into::into))
             .stop(&self.stop);

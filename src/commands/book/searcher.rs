@@ -10,7 +10,8 @@ use kado_engine::{BookSearcher, Network, Options, Stop};
 use crate::common::input;
 use crate::common::memory::Demand;
 
-const DEFAULT_HASH_MIB: usize = 32;
+/// Enough for the default search of a million nodes. A shorter one touches only what it needs.
+const DEFAULT_HASH_MIB: usize = 512;
 /// The tables, histories and caches of a sparring partner's engine.
 const PARTNER_MIB: usize = 8;
 
@@ -21,7 +22,7 @@ pub struct SearcherArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// Memory for the tables of each thread [default: 32, or less to fit the memory limit]
+    /// Memory for the tables of each thread [default: 512, or less to fit the memory limit]
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u16).range(1..))]
     hash: Option<u16>,
 

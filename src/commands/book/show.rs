@@ -108,6 +108,8 @@ fn as_json(book: &Book, game: &Game, top: usize) -> serde_json::Value {
             "move": known.mv.to_string(),
             "mirror": repertoire::mirror_image(position, known.mv).map(|image| image.to_string()),
             "margin": known.margin,
+            "practical": known.practical,
+            "played": known.played,
             "proven": known.proven,
             "explored": known.explored,
             "line": codes(&known.line),
@@ -132,10 +134,10 @@ fn as_text(book: &Book, game: &Game, top: usize) -> String {
     let mut lines = vec![
         format!("\nOne of the book's {size} positions, searched with {} nodes.", evidence.effort),
         format!("{} nodes stand behind its value.\n", evidence.total_effort),
-        "move     mirror  margin  value       line".to_owned(),
+        "move     mirror  margin  practical  played  value       line".to_owned(),
     ];
     lines.extend(moves.iter().take(top).map(|known| {
-        let BookMove { mv, margin, proven, explored, line, .. } = known;
+        let BookMove { mv, margin, practical, played, proven, explored, line, .. } = known;
         let source = match (proven, explored) {
             (true, _) => "proven",
             (false, true) => "backed up",
@@ -145,7 +147,7 @@ fn as_text(book: &Book, game: &Game, top: usize) -> String {
         let image =
             repertoire::mirror_image(position, *mv).map_or(String::new(), |it| it.to_string());
         format!(
-            "{mv} {piece:<2}  {image:<6}  {margin:+6.2}  {source:10}  {}",
+            "{mv} {piece:<2}  {image:<6}  {margin:+6.2}  {practical:+9.2}  {played:6}  {source:10}  {}",
             codes(line).join(" ")
         )
     }));
