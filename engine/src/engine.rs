@@ -35,7 +35,8 @@ pub struct Options {
     pub network: Arc<Network>,
     /// A convolutional network for the graph search. None is built in.
     pub tower: Option<Arc<Tower>>,
-    /// The search to use throughout. By default the engine chooses by the phase of the game.
+    /// The search to use throughout. By default the engine chooses by the phase of the game and
+    /// the budget.
     pub method: Option<Method>,
     /// A handicap, if any.
     pub level: Option<Level>,
@@ -81,7 +82,6 @@ pub struct Engine {
     pub(crate) last_search: Option<(Position, Findings)>,
     /// About how many nodes the latest choice was allowed.
     pub(crate) last_budget: u64,
-    threads: usize,
     tables: TableSize,
 }
 
@@ -100,7 +100,6 @@ impl Engine {
             last_solved: None,
             last_search: None,
             last_budget: u64::MAX,
-            threads,
             tables,
         }
     }
@@ -127,7 +126,6 @@ impl Engine {
     pub fn set_threads(&mut self, threads: usize) {
         self.search.set_threads(threads);
         self.solver.resize(self.tables.solver_mib(), threads);
-        self.threads = threads;
     }
 
     /// Has the graph search ask `evaluator` in place of Kado's own networks, from the book to the
@@ -179,7 +177,7 @@ impl Engine {
     pub(crate) fn fit_tables(&mut self, limits: &Limits) {
         if self.tables.fit(limits) {
             self.search.resize(self.tables.search_bytes());
-            self.solver.resize(self.tables.solver_mib(), self.threads);
+            self.solver.resize(self.tables.solver_mib(), self.search.threads());
         }
     }
 

@@ -62,6 +62,21 @@ impl fmt::Display for Method {
     }
 }
 
+/// The bytes for the tables of the fast network's searches, and for those of a search in batches.
+#[derive(Clone, Copy)]
+struct Split {
+    team: usize,
+    batch: usize,
+}
+
+impl Split {
+    /// A tower answers seldom, so it needs little. A caller's evaluator may answer millions.
+    const fn new(bytes: usize, has_evaluator: bool) -> Self {
+        let eighths = if has_evaluator { 6 } else { 1 };
+        Self { team: bytes / 8 * (8 - eighths), batch: bytes / 8 * eighths }
+    }
+}
+
 /// The search, with the memory that it keeps from move to move.
 pub struct Search {
     /// The constants in use.
@@ -69,15 +84,15 @@ pub struct Search {
     /// The kernel in use.
     pub simd: Simd,
     network: Arc<Network>,
-    table_bytes: usize,
+    memory: Split,
     team: Team,
     tower: Option<Arc<Tower>>,
     /// Made when the tower is first used.
     tower_threads: Option<TowerThreads>,
     /// The caller's network, which takes the place of both of Kado's in the graph search.
     evaluator: Option<Box<dyn Evaluator>>,
-    /// The graph search on the tower, or on that network.
-    batch: BatchSearch,
+    /// The graph search on the tower, or on that network. It is made on first use, too.
+    batch: Option<BatchSearch>,
     /// The nodes that the tables were last sized for, less those that have been searched since.
     reserved: u64,
 }
@@ -85,16 +100,17 @@ pub struct Search {
 impl Search {
     /// A search on `threads` threads, with tables of `table_bytes` together, and no tower.
     pub fn new(network: &Arc<Network>, table_bytes: usize, threads: usize) -> Self {
+        let memory = Split::new(table_bytes, false);
         Self {
             tuning: Tuning::of(network),
             simd: Simd::selected(),
             network: Arc::clone(network),
-            table_bytes,
-            team: Team::new(network, table_bytes / 8 * 7, threads),
+            memory,
+            team: Team::new(network, memory.team, threads),
             tower: None,
             tower_threads: None,
             evaluator: None,
-            batch: BatchSearch::new(table_bytes / 8),
+            batch: None,
             reserved: 0,
         }
     }
@@ -108,28 +124,31 @@ impl Search {
     /// Has the graph search ask `evaluator`, in place of both of Kado's networks.
     pub fn set_evaluator(&mut self, evaluator: Box<dyn Evaluator>) {
         self.evaluator = Some(evaluator);
-        self.resize(self.table_bytes);
+        self.resize(self.memory.team + self.memory.batch);
     }
 
     /// Starts afresh, with tables of `table_bytes` together.
     pub fn resize(&mut self, table_bytes: usize) {
-        let eighths = if self.evaluator.is_some() { 6 } else { 1 };
-        self.team =
-            Team::new(&self.network, table_bytes / 8 * (8 - eighths), self.team.members.len());
-        self.batch = BatchSearch::new(table_bytes / 8 * eighths);
-        (self.table_bytes, self.reserved) = (table_bytes, 0);
+        self.memory = Split::new(table_bytes, self.evaluator.is_some());
+        self.team = Team::new(&self.network, self.memory.team, self.threads());
+        (self.batch, self.reserved) = (None, 0);
+    }
+
+    /// The number of threads.
+    pub const fn threads(&self) -> usize {
+        self.team.members.len()
     }
 
     /// Changes the number of threads.
     pub fn set_threads(&mut self, threads: usize) {
-        self.team.set_threads(threads, self.table_bytes);
+        self.team.set_threads(threads, self.memory.team);
         self.tower_threads = None;
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.team.clear();
-        self.batch.clear();
+        self.batch.iter_mut().for_each(BatchSearch::clear);
         self.reserved = 0;
     }
 
@@ -195,33 +214,27 @@ impl Search {
     }
 
     fn graph(&mut self, root: &Root, budget: &Budget, report: Report) -> Findings {
-        self.batch.tuning.clone_from(&self.tuning.tower);
-        if let Some(evaluator) = &mut self.evaluator {
-            return self.batch.run(evaluator.as_mut(), root, budget, report);
-        }
-        let nodes = self.likely_nodes(budget);
-        if let Some(tower) = self.tower.as_ref().filter(|it| nodes >= FEWEST_ANSWERS * it.cost()) {
-            let start = || TowerThreads::new(tower, &self.network, self.team.members.len());
-            return self.batch.run(
-                self.tower_threads.get_or_insert_with(start),
-                root,
-                budget,
-                report,
-            );
-        }
-        with_kernel!(self.simd, |kernel| self.team.graph(
-            kernel,
-            &self.tuning.graph,
-            root,
-            budget,
-            report
-        ))
+        let (nodes, threads) = (self.likely_nodes(budget), self.threads());
+        let tower = self.tower.as_ref().filter(|it| nodes >= FEWEST_ANSWERS * it.cost());
+        let evaluator: &mut dyn Evaluator = match (&mut self.evaluator, tower) {
+            (Some(evaluator), _) => evaluator.as_mut(),
+            (None, Some(tower)) => self
+                .tower_threads
+                .get_or_insert_with(|| TowerThreads::new(tower, &self.network, threads)),
+            (None, None) => {
+                let (team, tuning) = (&mut self.team, &self.tuning.graph);
+                return with_kernel!(self.simd, |it| team.graph(it, tuning, root, budget, report));
+            }
+        };
+        let batch = self.batch.get_or_insert_with(|| BatchSearch::new(self.memory.batch));
+        batch.tuning.clone_from(&self.tuning.tower);
+        batch.run(evaluator, root, budget, report)
     }
 
     /// About how many nodes `budget` allows.
     fn likely_nodes(&self, budget: &Budget) -> u64 {
         let time = budget.deadline.map(|end| end.saturating_duration_since(Instant::now()));
-        let timed = time.map(|time| nodes_in(time).saturating_mul(self.team.members.len() as u64));
+        let timed = time.map(|time| nodes_in(time).saturating_mul(self.threads() as u64));
         timed.into_iter().chain(budget.nodes).min().unwrap_or(u64::MAX)
     }
 }

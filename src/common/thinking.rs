@@ -82,7 +82,7 @@ pub struct ThinkingArgs {
     #[arg(long, env = variable("KADO_NO_TOWER"), value_parser = BoolishValueParser::new())]
     pub no_tower: bool,
 
-    /// The search: graph, alpha-beta, or auto to choose by the phase of the game [default: auto]
+    /// The search: graph, alpha-beta, or auto to choose by the phase of the game and the time [default: auto]
     #[arg(long, value_name = "NAME", env = variable("KADO_SEARCH"))]
     pub search: Option<SearchName>,
 }
