@@ -118,6 +118,16 @@ fn a_game_is_found_by_its_own_number() {
 }
 
 #[test]
+fn games_that_are_passed_over_are_counted_as_if_they_were_read() {
+    let text = "(;B[e10]) (;B[a1]) (;AB[e10];W[j5](;B[f9,g9])(;)) (;B[e10,e11]) (;B[e10) (;B[e10])";
+    let games: Vec<_> = record::games(text, None).collect();
+    assert_eq!(record::count(text), games.len());
+    for (number, game) in (1..).zip(games) {
+        assert_eq!(record::find(text, number, None), game);
+    }
+}
+
+#[test]
 fn placements_are_counted_from_the_root() {
     let text = "(;B[e10];W[j5];AB[a1,a2];B[f9,g9,h9];W[k4,k3])";
     let after = |placements| scores(&record::first_game_up_to(text, placements).unwrap());

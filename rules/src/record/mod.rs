@@ -66,9 +66,25 @@ pub fn numbered_games(
     text: &str,
     rules: Option<Rules>,
 ) -> impl Iterator<Item = (u64, Result<Record, RecordError>)> {
+    skim_games(text, rules, 0)
+}
+
+/// How many items [`games`] has. For a `.blksgf` that is much quicker than reading them.
+pub fn count(text: &str) -> usize {
+    skim_games(text, None, u64::MAX).count()
+}
+
+/// [`numbered_games`], whose first `unwanted` may be left blank, unless their grammar is at fault.
+fn skim_games(
+    text: &str,
+    rules: Option<Rules>,
+    unwanted: u64,
+) -> impl Iterator<Item = (u64, Result<Record, RecordError>)> {
     let games: Box<dyn Iterator<Item = _>> = match Form::of(text) {
         Form::Json => Box::new(jsonl::Games::new(text, rules)),
-        Form::Sgf { start } => Box::new((1..).zip(sgf::Games::new(text, start, rules))),
+        Form::Sgf { start } => {
+            Box::new((1..).zip(sgf::Games::new(text, start, rules).skimming(unwanted)))
+        }
         Form::Diagram => Box::new((1..).zip(diagram::Diagrams::new(text, rules, None))),
         Form::Codes => Box::new((1..).zip(codes::Games::new(text, rules))),
     };
@@ -96,7 +112,7 @@ pub fn find(text: &str, number: u64, rules: Option<Rules>) -> Result<Record, Rec
         return jsonl::Games::new(text, rules).numbered(number);
     }
     let mut highest = 0;
-    for game in games(text, rules) {
+    for (_, game) in skim_games(text, rules, number.saturating_sub(1)) {
         highest += 1;
         if highest == number || game.as_ref().is_err_and(|error| error.fault.ends_the_file()) {
             return game;

@@ -36,9 +36,8 @@ pub fn list(file: &[u8]) -> Result<List, Refusal> {
         Err(error) => Numbered { number, entry: Entry::Fault(error.to_string()) },
     };
     let text = record::decode(file).map_err(Refusal::bad)?;
-    let mut rest = record::numbered_games(&text, None);
-    let games: Vec<Numbered> = rest.by_ref().take(MAX_LISTED).map(describe).collect();
-    Ok(List { count: games.len() + rest.count(), games })
+    let games = record::numbered_games(&text, None).take(MAX_LISTED).map(describe).collect();
+    Ok(List { games, count: record::count(&text) })
 }
 
 #[derive(Serialize)]
@@ -51,5 +50,5 @@ pub struct Opened {
 pub fn open(file: &[u8], number: u64) -> Result<Opened, Refusal> {
     let text = record::decode(file).map_err(Refusal::bad)?;
     let record = record::find(&text, number, None).map_err(Refusal::bad)?;
-    Ok(Opened { game: GameView::new(record), count: record::games(&text, None).count() })
+    Ok(Opened { game: GameView::new(record), count: record::count(&text) })
 }

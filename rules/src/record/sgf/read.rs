@@ -11,11 +11,17 @@ pub(in crate::record) struct Games<'a> {
     offset: usize,
     lines: LineCounter<'a>,
     rules: Option<Rules>,
+    /// How many more games are only checked for their grammar, and left blank.
+    unwanted: u64,
 }
 
 impl<'a> Games<'a> {
     pub(in crate::record) const fn new(text: &'a str, start: usize, rules: Option<Rules>) -> Self {
-        Self { text, offset: start, lines: LineCounter::new(text), rules }
+        Self { text, offset: start, lines: LineCounter::new(text), rules, unwanted: 0 }
+    }
+
+    pub(in crate::record) const fn skimming(self, unwanted: u64) -> Self {
+        Self { unwanted, ..self }
     }
 
     /// The next game, up to any setup that comes after more than `placements` placements, and the
@@ -25,7 +31,10 @@ impl<'a> Games<'a> {
         placements: usize,
         is_lenient: bool,
     ) -> Option<Result<(Record, usize), RecordError>> {
-        let replay = self.read_game(Replay::new(self.rules, placements, is_lenient));
+        let mut replay = Replay::new(self.rules, placements, is_lenient);
+        replay.has_ended = self.unwanted > 0;
+        self.unwanted = self.unwanted.saturating_sub(1);
+        let replay = self.read_game(replay);
         let replay = replay.map_err(|(at, fault)| fault.at(self.lines.line_at(at)));
         Some(replay.transpose()?.map(Replay::finish))
     }
@@ -76,10 +85,10 @@ fn walk(walker: &mut Walker, replay: Replay) -> Result<Result<Replay, Located>, 
             return Ok(replay);
         };
         let Ok(game) = &mut replay else { continue };
-        let had_ended = game.has_ended();
+        let had_ended = game.has_ended;
         if let Err(fault) = game.take(event) {
             replay = Err(fault);
-        } else if game.has_ended() && !had_ended {
+        } else if game.has_ended && !had_ended {
             game.keep_rest(&before.rest_of_tree()?);
         }
     }

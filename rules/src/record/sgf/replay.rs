@@ -44,7 +44,8 @@ pub(super) struct Replay {
     absorbed: usize,
     /// A setup that follows more placements than this ends the replay.
     wanted: usize,
-    has_ended: bool,
+    /// Whether the nodes from here on are passed over.
+    pub has_ended: bool,
 }
 
 impl Replay {
@@ -90,17 +91,13 @@ impl Replay {
         self.record.game.moves().len()
     }
 
-    /// Whether a setup has come after the placements that are wanted.
-    pub const fn has_ended(&self) -> bool {
-        self.has_ended
-    }
-
     fn here(&self) -> Fork {
         Fork { part: self.record.earlier.len(), plies: self.plies() }
     }
 
     pub fn take(&mut self, event: Event) -> Result<(), Located> {
         match event {
+            Event::Node(_) if self.has_ended => {}
             Event::Node(properties) => return self.node(&properties),
             Event::Branch => self.forks.push(Some(self.here()).filter(|_| !self.has_ended)),
             Event::Join => drop(self.forks.pop()),
