@@ -172,6 +172,14 @@ impl Search {
         Root::ranked(position, ranking.sorted())
     }
 
+    /// [`Search::root`] with only the policy's best `moves`, which is quicker than sorting all.
+    pub fn narrow_root(&mut self, position: &Position, moves: usize) -> Root {
+        let evaluator = &mut self.team.members[0].evaluator;
+        with_kernel!(self.simd, |kernel| {
+            Root::ranked(position, evaluator.rank(kernel, position).best_first().take(moves))
+        })
+    }
+
     /// The search that suits `position` and a budget of about `nodes`: the graph search while the
     /// opening lasts, and then alpha-beta. A caller's own network always gets the graph search.
     pub fn method(&self, position: &Position, nodes: u64) -> Method {

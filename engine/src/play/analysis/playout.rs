@@ -52,7 +52,7 @@ impl Engine {
         self.solver.set_passing(passing_under(position.rules()));
         while !playout.end.is_finished() {
             let next = self.cheap_proof(&playout.end).unwrap_or_else(|| {
-                let root = self.search.root(&playout.end).truncated(MOVES);
+                let root = self.search.narrow_root(&playout.end, MOVES);
                 vec![root.shuffled(TEMPERATURE, rng).placements().next().into()]
             });
             playout.extend(&next);
