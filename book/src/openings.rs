@@ -1,6 +1,8 @@
 //! Openings for tournaments: plausible, distinct up to symmetry, and balanced.
 
 use std::collections::HashSet;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use kado_rules::{Placement, Position, Rules, Start};
@@ -13,10 +15,9 @@ use crate::searcher::{SearchResult, Searcher};
 /// At first each move is one of this many of the policy's favourites. The choice widens only as
 /// the openings that it allows run out, so they are as plausible as their number permits.
 const NARROWEST: usize = 8;
-/// A first search, with this fraction of the nodes, turns away the openings that are lopsided.
-const SCREENING_SHARE: u64 = 8;
-/// How many squares more than the final limit the first search allows, being less sure.
-const SCREENING_SLACK: f32 = 0.75;
+/// Most openings are lopsided, and short searches turn those away. Each has a fraction of the nodes,
+/// and allows some squares more than the final limit, being less sure.
+const SCREENS: [(u64, f32); 4] = [(512, 1.75), (64, 1.25), (8, 0.75), (1, 0.0)];
 /// How many openings are drawn before any is judged. It is the same for any number of threads, so
 /// the result is too.
 const BATCH: usize = 256;
@@ -68,11 +69,10 @@ pub fn balanced_openings<S: Searcher + Send>(
         let drawn = (0..BATCH).filter_map(|_| draw(balance, width, &mut searchers[0], rng));
         let fresh: Vec<_> =
             drawn.filter(|(line, _)| seen.insert(Signature::of_line(line).key())).collect();
-        let found = keep_balanced(balance, &fresh, searchers);
+        let found = keep_balanced(balance, &fresh, balance.count - openings.len(), searchers);
         barren = if found.is_empty() { barren + 1 } else { 0 };
         width += usize::from(found.is_empty() || fresh.len() < BATCH * 2 / 3);
         openings.extend(found);
-        openings.truncate(balance.count);
         on_progress(openings.len());
     }
     // Any part of the list is then a fair sample of it.
@@ -104,32 +104,42 @@ fn draw(
     None
 }
 
+/// The first `wanted` of `openings` that are balanced, or all if there are fewer.
 fn keep_balanced<S: Searcher + Send>(
     balance: Balance,
     openings: &[Opening],
+    wanted: usize,
     searchers: &mut [S],
 ) -> Vec<Vec<Placement>> {
-    let shares = openings.chunks(openings.len().div_ceil(searchers.len()).max(1));
-    thread::scope(|scope| {
-        let judges = shares.zip(searchers).map(|(share, searcher)| {
-            scope.spawn(move || {
-                let even = share.iter().filter(|(_, end)| is_balanced(balance, end, searcher));
-                even.map(|(line, _)| line.clone()).collect::<Vec<_>>()
-            })
-        });
-        let judges: Vec<_> = judges.collect();
+    // Threads take the openings in order, so none before the last that is found goes unjudged.
+    let (next, found) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let judge = |searcher: &mut S| {
+        let mut even = Vec::new();
+        while found.load(Relaxed) < wanted {
+            let index = next.fetch_add(1, Relaxed);
+            let Some((_, end)) = openings.get(index) else { break };
+            if is_balanced(balance, end, searcher) {
+                even.push(index);
+                found.fetch_add(1, Relaxed);
+            }
+        }
+        even
+    };
+    let mut even: Vec<usize> = thread::scope(|scope| {
+        let judges: Vec<_> = searchers.iter_mut().map(|it| scope.spawn(|| judge(it))).collect();
         judges.into_iter().flat_map(|judge| judge.join().expect("a searcher panicked")).collect()
-    })
+    });
+    even.sort_unstable();
+    even.into_iter().take(wanted).map(|index| openings[index].0.clone()).collect()
 }
 
 fn is_balanced(balance: Balance, position: &Position, searcher: &mut impl Searcher) -> bool {
-    let mut within = |limit: f32, nodes| match searcher.search(position, &[], 1, nodes) {
-        Some(SearchResult::Estimated(moves)) => {
-            moves.first().is_some_and(|best| best.1.abs() <= limit)
-        }
-        Some(SearchResult::Solved(_, margin)) => margin.abs() as f32 <= limit,
-        None => false,
-    };
-    within(balance.margin + SCREENING_SLACK, balance.nodes.div_ceil(SCREENING_SHARE))
-        && within(balance.margin, balance.nodes)
+    SCREENS.into_iter().all(|(fraction, slack)| {
+        let margin = match searcher.search(position, &[], 1, balance.nodes.div_ceil(fraction)) {
+            Some(SearchResult::Estimated(moves)) => moves.first().map(|best| best.1),
+            Some(SearchResult::Solved(_, margin)) => Some(margin as f32),
+            None => None,
+        };
+        margin.is_some_and(|margin| margin.abs() <= balance.margin + slack)
+    })
 }
