@@ -294,6 +294,13 @@ mod tests {
     }
 
     #[test]
+    fn a_turning_point_that_a_further_proof_would_move_is_not_sure() {
+        let [short, long] = [2, 3].map(|proven| review([30, 2, 2, -2, -2], proven, 1 << 40, None));
+        assert_eq!([short.turning_point, long.turning_point], [Some(1), Some(3)]);
+        assert_eq!((short.is_turning_point_sure, short.other_turning_points), (false, vec![3]));
+    }
+
+    #[test]
     fn the_winners_mistakes_are_no_turning_point() {
         let review = review([12, 3, 3, 3, 3], 0, 1000, None);
         assert_eq!((review.turning_point, review.certain_from), (None, None));

@@ -14,29 +14,41 @@ const SCALE_PER_CELL: f32 = 0.03;
 const LEAST_SCALE: f32 = 0.6;
 /// A move that loses less, in squares, turns no game.
 const LEAST_LOSS: f32 = 1.0;
+/// A far longer review proves the outcome up to so many plies earlier.
+const FURTHER_PROOFS: usize = 4;
 /// The scale of the logistic distribution whose standard deviation is 1.
 const UNIT_SCALE: f32 = 0.551;
 
 impl Course {
     /// The ply that did the most harm to a side that did not win, given these margins.
     pub fn turning_point(&self, margins: &[f32]) -> Option<usize> {
+        self.turning_point_if_proven(usize::MAX, margins)
+    }
+
+    /// The turning point if the margins from the position `proven_from` on had their signs proven.
+    fn turning_point_if_proven(&self, proven_from: usize, margins: &[f32]) -> Option<usize> {
         let last = self.turns.len() - 1;
         let winners = [self.turns[last].leader(margins[last]), self.recorded_winner];
         let is_mistake = |&ply: &usize| {
             !winners.contains(&Some(self.turns[ply - 1].position.to_move()))
                 && margins[ply - 1] + margins[ply] >= LEAST_LOSS
         };
-        let harms = (1..=last).filter(is_mistake).map(|ply| (ply, self.harm(ply, margins)));
+        let harms =
+            (1..=last).filter(is_mistake).map(|ply| (ply, self.harm(ply, proven_from, margins)));
         harms.filter(|&(_, harm)| harm > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(ply, _)| ply)
     }
 
     /// By how much the move `ply` lowers its side's prospects, where a sure win is 1.
-    fn harm(&self, ply: usize, margins: &[f32]) -> f32 {
-        let (before, after) = (&self.turns[ply - 1], &self.turns[ply]);
-        if let Some((best, reply)) = before.outcome().zip(after.outcome()) {
+    fn harm(&self, ply: usize, proven_from: usize, margins: &[f32]) -> f32 {
+        let outcome = |ply: usize| {
+            let supposed = || (ply >= proven_from).then(|| (margins[ply].round() as i32).cmp(&0));
+            self.turns[ply].outcome().or_else(supposed)
+        };
+        if let Some((best, reply)) = outcome(ply - 1).zip(outcome(ply)) {
             return f32::from(best as i8 - reply.reverse() as i8) / 2.0;
         }
-        let scale = (SCALE_PER_CELL * contested_cells(&before.position)).max(LEAST_SCALE);
+        let scale =
+            (SCALE_PER_CELL * contested_cells(&self.turns[ply - 1].position)).max(LEAST_SCALE);
         logistic(margins[ply - 1] / scale) - logistic(-margins[ply] / scale)
     }
 }
@@ -56,13 +68,20 @@ impl Trials {
     }
 
     /// For each ply, the share of the trials in which it is the turning point. The share of those
-    /// that have none stands at 0.
+    /// that have none stands at 0. A proven change of result weighs more than a likely one, so the
+    /// trials also differ in how far back they suppose the proofs to reach.
     pub fn shares(&self, course: &Course) -> Vec<f32> {
         let errors: Vec<f32> = course.turns.iter().map(Turn::error).collect();
         let mut shares = vec![0.0; course.turns.len()];
-        for trial in &self.0 {
+        let is_proven = |turn: &Turn| turn.outcome().is_some();
+        let frontier = course.turns.iter().position(is_proven);
+        for (trial, further) in self.0.iter().zip((0..=FURTHER_PROOFS).cycle()) {
             let margins = course.margins_with(|ply| trial[ply] * errors[ply]);
-            shares[course.turning_point(&margins).unwrap_or(0)] += 1.0 / self.0.len() as f32;
+            let from = frontier
+                .filter(|_| further > 0)
+                .map_or(usize::MAX, |it| it.saturating_sub(further));
+            shares[course.turning_point_if_proven(from, &margins).unwrap_or(0)] +=
+                1.0 / self.0.len() as f32;
         }
         shares
     }
