@@ -105,7 +105,7 @@ pub(crate) struct Record {
 
 impl Record {
     /// No hope of a mistake is worth more than this loss against the best replies.
-    const GREATEST_RISK: i32 = 3 * Margin::SQUARE as i32 / 2;
+    const GREATEST_RISK: i32 = Margin::SQUARE as i32;
 
     /// The position's value.
     pub fn margin(&self) -> Margin {

@@ -29,7 +29,7 @@ use crate::common::{WrongCall, input, output, thinking};
     group = ArgGroup::new("budget").required(true).multiple(true),
     after_help = "Examples:\n  \
         kado book build --out my.book --time 20m\n  \
-        kado book build --out my.book --games 5000 --nodes 300000\n  \
+        kado book build --out my.book --games 5000 --nodes 150000\n  \
         kado book build --out my.book --learn results/ lost.blksgf\n  \
         kado book build --from my.book --out part-2.book --shard 2/8 --time 1h"
 )]
