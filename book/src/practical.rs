@@ -41,10 +41,15 @@ fn squares(score: f32) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use kado_rules::Placement;
+    use kado_rules::{Move, Placement, Rules};
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::record::Edge;
+    use crate::Book;
+    use crate::draft::{Draft, Entry, Experience, SearchRecord};
+    use crate::key::Line;
+    use crate::record::{Edge, Provenance};
 
     /// The value of a position whose moves have these values, and were played this often.
     fn value(moves: &[(f32, u16)]) -> f32 {
@@ -55,6 +60,50 @@ mod tests {
         });
         for_fallible_mover(&Record { edges: edges.collect(), ..Record::default() }, &values)
             .squares()
+    }
+
+    /// Files the position at the end of `line` as worth `squares`, and gives the lines to two others.
+    fn file(draft: &mut Draft, line: &Line, squares: f32) -> [(Placement, Line); 2] {
+        let moves = crate::draft::distinct_moves(line, &line.position(draft.rules));
+        let found = std::iter::once((moves[0], Margin::new(squares)));
+        let search = SearchRecord::new(Provenance::default(), found);
+        let experience = Experience::default();
+        let entry = Entry { line: line.clone(), search, experience, unmerged: false };
+        draft.entries.insert(line.key(), entry);
+        [moves[0], moves[9]].map(|placement| (placement, line.then(placement)))
+    }
+
+    /// The example of docs/book.md, in which B is worse than A by `risk`. Gives the practical values
+    /// of both, and whether B is played.
+    fn example(risk: f32) -> ([f32; 2], bool) {
+        let mut draft = Draft::new(Rules::Gpcc);
+        let [(_, first), _] = file(&mut draft, &Line::default(), 0.0);
+        let moves = file(&mut draft, &first, 0.0);
+        // The second mover's margin after the best reply, and after each that partners have made.
+        let replies = [(-4.0, vec![(-3.0, 60)]), (-4.0 - risk, vec![(-3.5, 30), (0.5, 30)])];
+        for ((_, line), (best, played)) in moves.iter().zip(replies) {
+            file(&mut draft, line, -best);
+            let others = line.position(draft.rules).placements();
+            for (reply, (margin, games)) in others.iter().skip(20).zip(played) {
+                let reply = line.signature().file(reply);
+                file(&mut draft, &line.then(reply), margin);
+                (0..games).for_each(|_| draft.count_game(line.key(), Some(reply)));
+            }
+        }
+        let (book, position) = (Book::from_draft(&draft), first.position(draft.rules));
+        book.verify().unwrap();
+        let known = book.moves(&position);
+        let of = |placement| known.iter().find(|it| it.mv == Move::Place(placement)).unwrap();
+        let [a, b] = moves.map(|(placement, _)| of(placement));
+        let chosen = book.choose(&position, 0, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
+        ([a.practical, b.practical], chosen.margin < a.margin)
+    }
+
+    #[test]
+    fn a_worse_move_is_played_for_its_trap_unless_it_risks_over_a_square() {
+        assert_eq!(example(0.5), ([-4.0, -2.75], true));
+        let ([safe, risky], is_played) = example(1.25);
+        assert!(risky > safe + 0.5 && !is_played);
     }
 
     #[test]

@@ -1,7 +1,6 @@
-//! Books of legal positions with made-up values, for tests and for measuring large files.
+//! Books of legal positions with made-up values, for tests.
 
 use std::collections::hash_map;
-use std::path::Path;
 
 use kado_rules::{Move, Placement, Rules};
 use rand::{RngExt, SeedableRng};
@@ -35,18 +34,4 @@ pub(crate) fn synthetic(positions: usize, seed: u64) -> Draft {
         slot.insert(Entry { line, search, experience: Experience::default(), unmerged: false });
     }
     draft
-}
-
-#[test]
-#[ignore = "writes 160 MB of books, for the measurements in docs/performance.md"]
-fn write_large_books() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/synthetic");
-    std::fs::create_dir_all(&folder).unwrap();
-    for (positions, seed) in
-        [250_000, 500_000, 1_000_000].into_iter().flat_map(|n| [(n, 1), (n, 2)])
-    {
-        let book = crate::Book::from_draft(&synthetic(positions, seed));
-        assert_eq!(book.len(), positions);
-        std::fs::write(folder.join(format!("{positions}-{seed}.book")), book.as_bytes()).unwrap();
-    }
 }

@@ -3,7 +3,7 @@
 mod toy;
 
 use kado_book::{Book, BuildOptions, Builder, Draft, Opponent, Renew};
-use kado_rules::{Placement, Position, Symmetry};
+use kado_rules::{Placement, Position};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -100,39 +100,6 @@ fn games_and_replies_add_up_over_runs_and_a_merge_counts_none_twice() {
     assert_eq!(Book::from_draft(&merged), second);
 }
 
-/// Errs only after one move of the book's.
-struct Trapped(Position);
-
-impl Opponent for Trapped {
-    fn new_game(&mut self, _: &mut impl Rng) {}
-
-    fn reply(&mut self, position: &Position) -> Option<Placement> {
-        let ranked = Toy::default().ranked(position);
-        let is_trap = [*position, position.transformed(Symmetry::DIAGONAL)].contains(&self.0);
-        ranked.get(if is_trap { ranked.len() - 1 } else { 0 }).map(|&(placement, _)| placement)
-    }
-}
-
-#[test]
-fn a_slightly_worse_move_is_played_if_opponents_go_wrong_after_it() {
-    let options = BuildOptions { plies: 3, ..games(400) };
-    let plain = spar(&Book::empty(RULES), options.clone(), 1);
-    let position = empty_board().after(plain.moves(&empty_board())[0].mv);
-    let moves = plain.moves(&position);
-    let trap = moves.iter().find(|known| known.margin < moves[0].margin).unwrap().mv;
-
-    let builder = Builder::new(Draft::new(RULES), options);
-    let (mut opponent, mut rng) = (Trapped(position.after(trap)), ChaCha8Rng::seed_from_u64(0));
-    builder.spar(&mut Toy::default(), &mut opponent, &mut rng).unwrap();
-    let book = Book::from_bytes(builder.book().as_bytes()).unwrap();
-    book.verify().unwrap();
-    for _ in 0..20 {
-        let chosen = book.choose(&position, 0, &mut rng).unwrap();
-        assert_eq!(chosen.mv, trap);
-        assert!(chosen.margin < book.moves(&position)[0].margin);
-    }
-}
-
 #[test]
 fn opponents_open_with_lesser_moves_though_one_is_far_the_best() {
     let old = book_of(&[&game("55b0")], &mut Toy { bias: -10.0, ..Toy::default() });
@@ -144,5 +111,5 @@ fn opponents_open_with_lesser_moves_though_one_is_far_the_best() {
 
 #[test]
 fn threads_share_the_games_of_a_new_book() {
-    assert!(spar(&Book::empty(RULES), games(40), 4).len() > 30);
+    assert!(spar(&Book::empty(RULES), games(80), 4).len() > 20);
 }

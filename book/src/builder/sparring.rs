@@ -111,8 +111,8 @@ impl Builder {
         self.changed.notify_all();
     }
 
-    /// Plays from the empty board, and searches each position that is due. It ends once the book
-    /// has an answer to a rare move of the opponent's own, since a line beyond that seldom recurs.
+    /// Plays from the empty board, and searches each position that is due. It ends at a position
+    /// that few games have come to, since a line beyond that seldom recurs.
     fn play(
         &self,
         players: &mut Players<'_, impl Opponent>,
@@ -132,7 +132,7 @@ impl Builder {
             let entry = state.draft.entries.get(&line.key()).filter(|_| !state.stopped).cloned();
             drop(state);
             let Some(entry) = entry else { return Ok(Trace { was_blocked: true, ..trace }) };
-            let is_rare = source == Source::Opponent && milestones(Some(&entry)) == 0;
+            let is_rare = line.plies() > 0 && milestones(Some(&entry)) == 0;
             let ends =
                 is_rare || trace.searches == SEARCHES_PER_GAME || entry.search.provenance.solved;
             let next = if ends { None } else { players.next_move(&position, &entry, rng) };

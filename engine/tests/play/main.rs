@@ -3,6 +3,7 @@
 mod endgames;
 mod mirror;
 mod search;
+mod sparring;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
