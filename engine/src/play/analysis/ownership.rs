@@ -61,7 +61,7 @@ impl Engine {
     /// The ownership after the best move of `analysis`, which must be of `position`.
     ///
     /// If that move is proven, it is the board at the end of its line. Otherwise it is the mean of
-    /// quick playouts that begin with the line, which take some 30 ms whatever the limits were.
+    /// quick playouts that begin with the line, which take some 16 ms whatever the limits were.
     pub fn ownership(
         &mut self,
         position: &Position,

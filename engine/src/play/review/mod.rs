@@ -38,7 +38,9 @@ const MARKS: [(f32, Mark); 3] = [(8.0, Mark::VeryBad), (4.0, Mark::Bad), (2.0, M
 /// How often the turning point is found anew, with other errors in the estimates, to tell how sure
 /// it is.
 const TRIALS: usize = 400;
-/// It is sure if it is the same in this share of them.
+/// A far longer review proves the outcome up to so many plies earlier, so the trials suppose that too.
+const FURTHER_PROOFS: usize = 4;
+/// The turning point is sure if it is the same in this share of the trials.
 const SURE_SHARE: f32 = 0.85;
 /// Another move is named beside it if that is the turning point in this share.
 const RIVAL_SHARE: f32 = 0.1;
@@ -228,7 +230,7 @@ impl Review {
         let certain_from = (0..values.len()).rev().take_while(is_settled).last();
 
         let turning_point = course.turning_point(&course.margins());
-        let shares = Trials::new(course, TRIALS).shares(course);
+        let shares = Trials::new(course, TRIALS).shares(course, FURTHER_PROOFS);
         let is_turning_point_sure = shares[turning_point.unwrap_or(0)] >= SURE_SHARE;
         let is_other = |&ply: &usize| {
             !is_turning_point_sure && Some(ply) != turning_point && shares[ply] >= RIVAL_SHARE

@@ -173,7 +173,8 @@ fn most_in_doubt(course: &Course, trials: &Trials) -> Option<usize> {
     let margins = course.margins();
     let mut weights: Vec<f32> =
         (0..margins.len()).map(|ply| weight(course, ply, &margins)).collect();
-    for (ply, share) in trials.shares(course).into_iter().enumerate().skip(1) {
+    // No search removes a doubt that only a further proof would.
+    for (ply, share) in trials.shares(course, 0).into_iter().enumerate().skip(1) {
         // A move's loss rests on its alternative, and on the one that gives the next position its
         // value.
         let source = (ply..margins.len()).find(|&later| !course.is_played_best(later, &margins));

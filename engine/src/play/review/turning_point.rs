@@ -14,8 +14,6 @@ const SCALE_PER_CELL: f32 = 0.03;
 const LEAST_SCALE: f32 = 0.6;
 /// A move that loses less, in squares, turns no game.
 const LEAST_LOSS: f32 = 1.0;
-/// A far longer review proves the outcome up to so many plies earlier.
-const FURTHER_PROOFS: usize = 4;
 /// The scale of the logistic distribution whose standard deviation is 1.
 const UNIT_SCALE: f32 = 0.551;
 
@@ -69,13 +67,13 @@ impl Trials {
 
     /// For each ply, the share of the trials in which it is the turning point. The share of those
     /// that have none stands at 0. A proven change of result weighs more than a likely one, so the
-    /// trials also differ in how far back they suppose the proofs to reach.
-    pub fn shares(&self, course: &Course) -> Vec<f32> {
+    /// trials also suppose that the proofs reach from 0 to `further_proofs` plies further back.
+    pub fn shares(&self, course: &Course, further_proofs: usize) -> Vec<f32> {
         let errors: Vec<f32> = course.turns.iter().map(Turn::error).collect();
         let mut shares = vec![0.0; course.turns.len()];
         let is_proven = |turn: &Turn| turn.outcome().is_some();
         let frontier = course.turns.iter().position(is_proven);
-        for (trial, further) in self.0.iter().zip((0..=FURTHER_PROOFS).cycle()) {
+        for (trial, further) in self.0.iter().zip((0..=further_proofs).cycle()) {
             let margins = course.margins_with(|ply| trial[ply] * errors[ply]);
             let from = frontier
                 .filter(|_| further > 0)
