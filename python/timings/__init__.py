@@ -1,0 +1,1 @@
+"""Times everything that users call, on a small and a large input."""
