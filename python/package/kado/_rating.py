@@ -11,7 +11,7 @@ import numpy as np
 from kado._bot import Player, play_game
 from kado._kado import OPENINGS, Board, Engine
 
-LEVEL_RATINGS: Final = {1: 270, 2: 470, 3: 740, 4: 1120, 5: 1480, 6: 1900, 7: 2340, 8: 2570}
+LEVEL_RATINGS: Final = {1: 170, 2: 440, 3: 770, 4: 1020, 5: 1400, 6: 1890, 7: 2270, 8: 2610}
 """The Elo of Kado's levels, where a random player has 0."""
 
 # The ratings that a player may get. Against a level, one beyond them wins or loses every game.
