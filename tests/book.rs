@@ -1,6 +1,6 @@
 //! `kado book`, end to end, with very short searches.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -276,4 +276,20 @@ fn openings_are_distinct_and_depend_on_the_seed_alone() {
 fn the_default_openings_are_many_and_distinct() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/arena/data/openings.txt");
     assert!(count_distinct(&fs::read_to_string(path).unwrap()) >= 5000);
+}
+
+/// The table is too long to keep up by hand, so a failure prints the right one.
+#[test]
+fn the_manual_has_the_built_in_value_of_every_first_move() {
+    let mut rows: BTreeMap<i32, Vec<String>> = BTreeMap::new();
+    for first in Desk::new().show("")["moves"].as_array().unwrap() {
+        let squares = first["margin"].as_f64().unwrap().round() as i32;
+        rows.entry(squares).or_default().push(first["move"].as_str().unwrap().to_owned());
+    }
+    let row = |(squares, codes): (&i32, &Vec<String>)| {
+        let margin = format!("{squares:+}").replace("+0", "0").replace('-', "−");
+        format!("| {margin} | {} | `{}` |\n", codes.len(), codes.join(" "))
+    };
+    let table: String = rows.iter().rev().map(row).collect();
+    assert!(include_str!("../docs/book.md").contains(&table), "docs/book.md lacks:\n{table}");
 }
