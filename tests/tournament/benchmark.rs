@@ -52,7 +52,7 @@ fn the_referees_cost() {
 fn view(page: SocketAddr) -> Vec<usize> {
     let mut stream = BufReader::new(TcpStream::connect(page).unwrap());
     let ask = || {
-        stream.get_mut().write_all(b"GET /state HTTP/1.1\r\nHost: projector\r\n\r\n").ok()?;
+        stream.get_mut().write_all(b"GET /state HTTP/1.1\r\nHost: localhost\r\n\r\n").ok()?;
         let head = (&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
         let length =
             |line: String| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok();
