@@ -54,6 +54,13 @@ pub(crate) struct Entry {
     pub unmerged: bool,
 }
 
+impl Entry {
+    /// A position that has been searched, and that no game has come to.
+    pub fn new(line: Line, search: SearchRecord) -> Self {
+        Self { line, search, experience: Experience::default(), unmerged: false }
+    }
+}
+
 /// Why two books cannot be joined.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a book searched under {1} rules cannot join one searched under {0} rules")]

@@ -6,7 +6,7 @@
 
 use crate::record::{Margin, Record};
 
-/// What a sparring partner's move usually loses, in squares. It is given back to each reply.
+/// The median loss of a sparring partner's move, in squares. It is given back to each reply.
 /// Otherwise a line would look better merely for being longer, since more mistakes are seen in it.
 const USUAL_LOSS: f32 = 1.0;
 /// The best reply counts as this many games more, so that a few games decide little.
@@ -47,7 +47,7 @@ mod tests {
 
     use super::*;
     use crate::Book;
-    use crate::draft::{Draft, Entry, Experience, SearchRecord};
+    use crate::draft::{Draft, Entry, SearchRecord};
     use crate::key::Line;
     use crate::record::{Edge, Provenance};
 
@@ -67,9 +67,7 @@ mod tests {
         let moves = crate::draft::distinct_moves(line, &line.position(draft.rules));
         let found = std::iter::once((moves[0], Margin::new(squares)));
         let search = SearchRecord::new(Provenance::default(), found);
-        let experience = Experience::default();
-        let entry = Entry { line: line.clone(), search, experience, unmerged: false };
-        draft.entries.insert(line.key(), entry);
+        draft.entries.insert(line.key(), Entry::new(line.clone(), search));
         [moves[0], moves[9]].map(|placement| (placement, line.then(placement)))
     }
 

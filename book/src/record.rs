@@ -114,7 +114,7 @@ impl Record {
 
     /// The moves that the book's owner may play. If the best is proven, only its proven equals may
     /// replace it.
-    pub fn playable(&self) -> impl Iterator<Item = &Edge> + Clone {
+    pub fn playable(&self) -> impl Iterator<Item = &Edge> {
         self.edges.iter().filter(|edge| match edge.margin.loss(self.margin()) {
             loss if self.edges[0].proven => edge.proven && loss == 0,
             loss => loss <= Self::GREATEST_RISK,

@@ -6,7 +6,7 @@ use kado_rules::{Move, Placement, Rules};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::draft::{Draft, Entry, Experience, SearchRecord};
+use crate::draft::{Draft, Entry, SearchRecord};
 use crate::key::Line;
 use crate::record::{Margin, Provenance};
 
@@ -31,7 +31,7 @@ pub(crate) fn synthetic(positions: usize, seed: u64) -> Draft {
         let valued = moves.iter().take(2).map(|&mv| (mv, Margin(rng.random_range(-200..200))));
         let search =
             SearchRecord::new(Provenance { effort: 1000, ..Provenance::default() }, valued);
-        slot.insert(Entry { line, search, experience: Experience::default(), unmerged: false });
+        slot.insert(Entry::new(line, search));
     }
     draft
 }

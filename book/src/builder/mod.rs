@@ -10,7 +10,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use self::sparring::Sparring;
 use self::task::Task;
 use crate::book::Book;
-use crate::draft::{Draft, Entry, Experience, SearchRecord};
+use crate::draft::{Draft, Entry, SearchRecord};
 use crate::graph::Graph;
 use crate::key::{Key, Line};
 use crate::options::BuildOptions;
@@ -166,10 +166,7 @@ impl Builder {
             state.progress.revisited += 1;
         } else {
             let unmerged = self.options.shard.is_some() && line.plies() > 0;
-            state.draft.entries.insert(
-                line.key(),
-                Entry { line, search, experience: Experience::default(), unmerged },
-            );
+            state.draft.entries.insert(line.key(), Entry { unmerged, ..Entry::new(line, search) });
             state.progress.added += 1;
             state.progress.positions += 1;
             if state.progress.positions == 1 {

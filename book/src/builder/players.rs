@@ -92,8 +92,8 @@ impl<'a, O: Opponent> Players<'a, O> {
     }
 
     /// One of the best moves, by the backed-up values and the position's latest search. The owner
-    /// goes by practical values, and its opponent by minimax. There is none where the mirror draw
-    /// is best, since it needs no book.
+    /// goes by the practical values of the moves that it may play, and its opponent by minimax.
+    /// There is none where the mirror draw is best, since it needs no book.
     fn book_move(
         &self,
         position: &Position,
@@ -102,10 +102,12 @@ impl<'a, O: Opponent> Players<'a, O> {
     ) -> Option<Placement> {
         let record = self.book.filed(&entry.line).unwrap_or_default();
         let is_owner = position.to_move() == self.owner;
-        let mut moves: Vec<(Placement, Margin)> = record
-            .explored()
-            .map(|edge| (edge.placement, if is_owner { edge.practical } else { edge.margin }))
-            .collect();
+        let mut moves: Vec<(Placement, Margin)> = if is_owner {
+            let playable = record.playable().filter(|edge| edge.explored);
+            playable.map(|edge| (edge.placement, edge.practical)).collect()
+        } else {
+            record.explored().map(|edge| (edge.placement, edge.margin)).collect()
+        };
         let is_explored = |placement| record.explored().any(|edge| edge.placement == placement);
         moves.extend(entry.search.moves.iter().filter(|found| !is_explored(found.0)));
         let best = moves.iter().map(|&(_, margin)| margin).max()?.squares();
@@ -114,5 +116,50 @@ impl<'a, O: Opponent> Players<'a, O> {
         }
         let weight = |&(_, margin): &(_, Margin)| ((margin.squares() - best) / TEMPERATURE).exp();
         moves.choose_weighted(rng, weight).ok().map(|&(placement, _)| placement)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kado_rules::Rules;
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::draft::SearchRecord;
+    use crate::format::Table;
+    use crate::record::{Edge, Provenance, Record};
+
+    struct Absent;
+
+    impl Opponent for Absent {
+        fn new_game(&mut self, _: &mut impl Rng) {}
+
+        fn reply(&mut self, _: &Position) -> Option<Placement> {
+            None
+        }
+    }
+
+    /// The owner's first move, if `55a0` is safe, and `55u0` sets a good trap at this `risk`.
+    fn first_move(risk: f32) -> String {
+        let edge = |code: &str, margin, practical| {
+            let placement = code.parse::<kado_rules::Move>().unwrap().placement().unwrap();
+            let practical = Margin::new(practical);
+            Edge { explored: true, practical, ..Edge::new(placement, Margin::new(margin)) }
+        };
+        let edges = vec![edge("55a0", 0.0, 0.0), edge("55u0", -risk, 9.0)];
+        let (line, record) = (Line::default(), Record { edges, ..Record::default() });
+        let book = Arc::new(Book(Table::write(Rules::Gpcc, [(line.key(), &record)].into_iter())));
+        let (mut opponent, mut rng) = (Absent, ChaCha8Rng::seed_from_u64(0));
+        let mut players =
+            Players { owner: Side::First, ..Players::new(book, &mut opponent, &mut rng) };
+        let position = line.position(Rules::Gpcc);
+        let entry = Entry::new(line, SearchRecord::new(Provenance::default(), std::iter::empty()));
+        players.next_move(&position, &entry, &mut rng).unwrap().0.to_string()
+    }
+
+    #[test]
+    fn the_owner_takes_no_greater_risk_in_sparring_than_in_play() {
+        assert_eq!([first_move(1.0), first_move(1.25)], ["55u0", "55a0"]);
     }
 }
