@@ -1,6 +1,7 @@
 //! Which games a tournament has, and their numbers.
 
 use kado_base::Shard;
+use kado_rules::Side;
 use serde::{Deserialize, Serialize};
 
 /// The games of a tournament, in an order that only ever grows at its end.
@@ -11,6 +12,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Schedule {
     /// Whether only the first entrant meets the others.
     gauntlet: bool,
+    /// Of two entrants, the one that always moves first. Each pair then has only that game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first_mover: Option<usize>,
     stages: Vec<Stage>,
 }
 
@@ -33,7 +37,12 @@ pub(crate) struct Fixture {
 
 impl Schedule {
     pub fn new(gauntlet: bool, entrants: usize, rounds: u64) -> Self {
-        Self { gauntlet, stages: vec![Stage { entrants, rounds }] }
+        Self { gauntlet, first_mover: None, stages: vec![Stage { entrants, rounds }] }
+    }
+
+    /// The same for two entrants, of which the first named keeps to `side`, if there is one.
+    pub fn with_side(self, side: Option<Side>) -> Self {
+        Self { first_mover: side.map(|side| side as usize), ..self }
     }
 
     /// Grows to `entrants` and `rounds`, neither of which may be fewer than before.
@@ -45,6 +54,7 @@ impl Schedule {
     /// Whether a schedule that was read from a file is one for so many entrants.
     pub fn suits(&self, entrants: usize) -> bool {
         self.last().entrants == entrants
+            && self.first_mover.is_none_or(|it| entrants == 2 && it < entrants)
             && self.stages.is_sorted_by(|a, b| a.entrants < b.entrants && a.rounds <= b.rounds)
     }
 
@@ -59,10 +69,16 @@ impl Schedule {
         self.last().rounds
     }
 
+    /// How many games a pairing plays in each round.
+    pub const fn games_a_round(&self) -> u64 {
+        if self.first_mover.is_some() { 1 } else { 2 }
+    }
+
     pub fn games(&self, shard: Shard) -> u64 {
         let pairs =
             self.rounds().saturating_mul(self.pairings(self.last().entrants).count() as u64);
-        pairs.saturating_sub(shard.index() - 1).div_ceil(shard.count()).saturating_mul(2)
+        let share = pairs.saturating_sub(shard.index() - 1).div_ceil(shard.count());
+        share.saturating_mul(self.games_a_round())
     }
 
     pub fn fixtures(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send {
@@ -74,7 +90,7 @@ impl Schedule {
                     .map(move |pairing| (round, pairing))
             })
         });
-        (0..).zip(pairs).filter(move |&(pair, _)| shard.holds(pair)).flat_map(
+        let games = (0..).zip(pairs).filter(move |&(pair, _)| shard.holds(pair)).flat_map(
             |(pair, (round, [one, other]))| {
                 [(1, [one, other]), (2, [other, one])].map(|(leg, players)| Fixture {
                     game: 2 * pair + leg,
@@ -82,7 +98,8 @@ impl Schedule {
                     players,
                 })
             },
-        )
+        );
+        games.filter(|game| self.first_mover.is_none_or(|it| it == game.players[0]))
     }
 
     /// Who meets whom in a round, among so many entrants.
@@ -126,6 +143,18 @@ mod tests {
                 };
                 assert_eq!(games(&after), games(&all(&Schedule::new(gauntlet, entrants, rounds))));
             }
+        }
+    }
+
+    #[test]
+    fn a_fixed_side_leaves_one_game_of_each_pair() {
+        for (side, players, numbers) in
+            [(Side::First, [0, 1], [1, 3, 5]), (Side::Second, [1, 0], [2, 4, 6])]
+        {
+            let schedule = Schedule::new(false, 2, 3).with_side(Some(side));
+            let games = all(&schedule).into_iter().map(|it| (it.game, it.players));
+            assert!(games.eq(numbers.map(|game| (game, players))));
+            assert!(Shard::all(2).map(|shard| schedule.games(shard)).eq([2, 1]));
         }
     }
 

@@ -137,3 +137,18 @@ fn a_clean_sweep_has_a_finite_rating() {
     let elo: Vec<f64> = ratings.iter().map(|rating| rating.unwrap().elo).collect();
     assert!(1000.0 > elo[0] && elo[0] > elo[1] && elo[1] > elo[2], "{elo:?}");
 }
+
+/// The first four are the examples in Newcombe, Statistics in Medicine 17 (1998), 857-872.
+#[test]
+fn the_interval_of_single_games_is_wilsons() {
+    for (points, games, expected) in [
+        (81.0, 263, [0.2553, 0.3662]),
+        (15.0, 148, [0.0624, 0.1605]),
+        (0.0, 20, [0.0, 0.1611]),
+        (1.0, 29, [0.0061, 0.1718]),
+        (20.0, 20, [0.8389, 1.0]),
+    ] {
+        let found = kado_arena::stats::score_interval(points / games as f64, games);
+        assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4), "{found:?}");
+    }
+}

@@ -42,6 +42,28 @@ fn self_play_gives_each_opening_to_both_sides_and_says_how_to_resume() {
 }
 
 #[test]
+fn a_match_on_one_side_grows_and_gives_a_score_but_no_verdict_on_strength() {
+    let scratch = Scratch::new();
+    let call =
+        "kado match './kado gtp --level 6' './kado baseline random' --name A --name B --seed 1";
+    scratch.text(&format!("{call} --side second --games 1 --out runs/second"));
+    let text = scratch.text(&format!("{call} --side second --games 3 --out runs/second"));
+    let games = scratch.games("runs/second");
+    assert!(games.len() == 3 && games.iter().all(|game| game["players"] == json!(["B", "A"])));
+    assert!(text.contains("100.0% (43.9 to 100.0) in 3 distinct games"), "{text}");
+    assert!(["as first", "stronger", "warning"].iter().all(|it| !text.contains(it)), "{text}");
+
+    scratch.text(&format!("{call} --side first --games 2 --out runs/first"));
+    let text = scratch.text("kado report runs");
+    assert!(text.contains("Score as first (95%)              100.0% (34.2 to 100.0)"), "{text}");
+    assert!(text.contains("Score as second") && !text.contains("warning"), "{text}");
+
+    scratch.fails(&format!("{call} --games 6 --out runs/second"), 1, "--side was second");
+    scratch.fails(&format!("{call} --side second --games 2 --out runs/second"), 1, "shrink to 2");
+    scratch.fails(&format!("{call} './kado gtp' --side first"), 2, "for two engines, not 3");
+}
+
+#[test]
 fn games_are_the_same_at_any_concurrency_and_in_shards() {
     let scratch = Scratch::new();
     let call = "kado match './kado gtp' './kado gtp --hash 1' --games 10 --nodes 30 --seed 5";

@@ -165,6 +165,12 @@ impl Report {
         self.is_duel().then(|| self.tally.between(self.named[0], self.named[1]))
     }
 
+    /// Whether the games of two players were played on fixed sides, and not in pairs. The side is
+    /// then a cause of the result, so nothing follows about who is stronger.
+    fn has_fixed_sides(&self) -> bool {
+        self.is_duel() && self.runs.iter().any(|run| run.has_setting("side"))
+    }
+
     /// The test, with its log-likelihood ratio and verdict.
     fn test(&self) -> Option<(Sprt, f64, Decision)> {
         let (test, pairs) = (self.sprt?, self.duel()?.distinct_pairs);
@@ -209,7 +215,7 @@ impl Report {
                 counted(self.unknown, "game")
             ));
         }
-        if self.is_duel() && self.tally.unpaired() > 0 {
+        if self.is_duel() && !self.has_fixed_sides() && self.tally.unpaired() > 0 {
             let games = counted(self.tally.unpaired(), "game");
             self.warnings
                 .push(format!("the statistics on pairs leave out {games} with no partner"));

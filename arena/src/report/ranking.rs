@@ -1,7 +1,7 @@
 //! A report's places and ratings, and how sure its first place is.
 
 use super::Report;
-use crate::tally::Ranking;
+use crate::tally::{Place, Ranking};
 use crate::text::{listed, printable};
 
 /// The likelihood from which first place is called clear.
@@ -36,7 +36,8 @@ impl Report {
     }
 
     pub(super) fn lead(&self) -> Option<Lead> {
-        let (first, others) = self.places.split_first().filter(|(first, _)| !first.is_shared)?;
+        let has_leader = |(first, _): &(&Place, _)| !first.is_shared && !self.has_fixed_sides();
+        let (first, others) = self.places.split_first().filter(has_leader)?;
         let leader = first.player;
         let against = |rival: usize| {
             let pairs = self.is_duel().then(|| self.tally.between(leader, rival).distinct_pairs);

@@ -1,7 +1,7 @@
 //! The contents of a report, worded once for both the terminal and the page.
 
 use super::Report;
-use crate::stats::{Pairs, Sprt};
+use crate::stats::{Pairs, Sprt, score_interval};
 use crate::tally::{HeadToHead, Place, Results};
 use crate::text::{counted, printable, rounded};
 
@@ -90,10 +90,30 @@ impl Report {
         Some(Table(rows))
     }
 
-    /// For two players, a title and the statistics on their pairs, each with its label.
+    /// For two players, a title and the statistics on their games, each with its label.
     pub(super) fn duel_facts(&self) -> Option<(String, Vec<(&'static str, String)>)> {
-        let HeadToHead { pairs: all, distinct_pairs: pairs, .. } = self.duel()?;
+        let duel = self.duel()?;
         let [one, other] = [0, 1].map(|at| printable(self.name(self.named[at])));
+        let facts = if self.has_fixed_sides() { self.side_facts() } else { self.pair_facts(duel) };
+        Some((format!("{one} against {other}"), facts))
+    }
+
+    /// The first named's score on each side that it has played, without repeats.
+    fn side_facts(&self) -> Vec<(&'static str, String)> {
+        let labels = ["Score as first (95%)", "Score as second (95%)"];
+        let sides = self.tally.players[self.named[0]].distinct_by_side.0;
+        let fact = |(label, results): (_, Results)| {
+            let [low, high] =
+                score_interval(results.score()?, results.games()).map(|it| it * 100.0);
+            let (score, games) =
+                (results.score()? * 100.0, counted(results.games(), "distinct game"));
+            Some((label, format!("{score:.1}% ({low:.1} to {high:.1}) in {games}")))
+        };
+        labels.into_iter().zip(sides).filter_map(fact).collect()
+    }
+
+    fn pair_facts(&self, duel: HeadToHead) -> Vec<(&'static str, String)> {
+        let HeadToHead { pairs: all, distinct_pairs: pairs, .. } = duel;
         let counts = |pairs: Pairs| pairs.0.map(|count| count.to_string()).join(", ");
         let mut facts = vec![("Pairs with 0, ½, 1, 1½, 2 points", counts(all))];
         facts.extend((pairs != all).then(|| ("The same without repeats", counts(pairs))));
@@ -109,7 +129,7 @@ impl Report {
             let words = format!("{verdict}; LLR {llr:+.2} of ±{bound:.2} for H0 {elo0}, H1 {elo1}");
             facts.push(("SPRT", words));
         }
-        Some((format!("{one} against {other}"), facts))
+        facts
     }
 
     /// How many forfeits there are beyond those that are listed, if any.

@@ -74,7 +74,8 @@ impl Manifest {
     }
 
     fn grow_schedule(&mut self, wanted: &Self) -> Result<(), String> {
-        let (option, per_round) = if self.roster.is_some() { ("pairs", 1) } else { ("games", 2) };
+        let (option, per_round) =
+            self.schedule.as_ref().map_or(("pairs", 1), |it| ("games", it.games_a_round()));
         let schedule = self.schedule.as_mut().or(self.roster.as_mut());
         let Some((schedule, asked)) = schedule.zip(wanted.any_schedule()) else { return Ok(()) };
         if asked.rounds() < schedule.rounds() {

@@ -165,11 +165,13 @@ impl RunFolders {
         Some(words)
     }
 
-    /// How the conditions of `other` differ from these, beyond the seed.
+    /// How the conditions of `other` differ from these, beyond the seed and which side is fixed.
     pub fn other_conditions(&self, other: &Self) -> Option<String> {
         let [mut ours, mut theirs] = [self.manifest.clone()?, other.manifest.clone()?];
-        ours.settings.remove("seed");
-        theirs.settings.remove("seed");
+        for manifest in [&mut ours, &mut theirs] {
+            manifest.settings.remove("seed");
+            manifest.settings.entry("side".into()).and_modify(|side| *side = "given".into());
+        }
         let namesake = |it: &Identity| {
             it.change_to(theirs.entrants.iter().find(|other| other.name == it.name)?)
         };

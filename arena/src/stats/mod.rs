@@ -36,6 +36,15 @@ const NORMALISED_ELO_PER_DEVIATION: f64 = ELO_PER_LOGIT * std::f64::consts::SQRT
 /// The share of its two points that each kind of pair gives.
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
+/// The 95% interval of a `score` from 0 to 1 in so many single games, by Wilson's formula. It holds
+/// also when every game was won. Draws make it a little too wide.
+pub fn score_interval(score: f64, games: u64) -> [f64; 2] {
+    let (games, squared) = (games as f64, Z_95 * Z_95);
+    let middle = games * score + squared / 2.0;
+    let reach = Z_95 * (games * score * (1.0 - score) + squared / 4.0).sqrt();
+    [middle - reach, middle + reach].map(|end| (end / (games + squared)).clamp(0.0, 1.0))
+}
+
 /// The likelihood that a lead of so many standard errors is a real one.
 fn likelihood(standard_errors: f64) -> f64 {
     libm::erfc(-standard_errors / std::f64::consts::SQRT_2) / 2.0

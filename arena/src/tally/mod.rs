@@ -44,6 +44,8 @@ pub(crate) struct Totals {
     pub named: (u64, u64),
     pub results: Results,
     pub by_side: BySide<Results>,
+    /// Without the games that repeat an earlier one.
+    pub distinct_by_side: BySide<Results>,
     /// The sum of its margins.
     pub margin: i64,
     pub forfeits: u64,
@@ -120,6 +122,9 @@ impl Tally {
             let totals = &mut self.players[players[side]];
             totals.results.add(outcome);
             totals.by_side[side].add(outcome);
+            if sighting.is_new {
+                totals.distinct_by_side[side].add(outcome);
+            }
             totals.margin += margin;
             totals.forfeits += u64::from(game.forfeiter() == Some(side));
             totals.slowest = totals.slowest.max(duration(slowest[side]));

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use kado_base::Shard;
-use kado_rules::Rules;
+use kado_rules::{Rules, Side};
 
 use crate::entrant::{Entrant, Protocol};
 use crate::results::{Folder, Ledger, Manifest, Settings, Stamp, Status};
@@ -28,7 +28,9 @@ pub struct Tournament {
     pub entrants: Vec<Entrant>,
     /// Whether only the first entrant meets the others.
     pub gauntlet: bool,
-    /// The pairs of games that each pairing plays.
+    /// The side that the first of two entrants keeps to. Otherwise the sides alternate.
+    pub side: Option<Side>,
+    /// The pairs of games that each pairing plays, or with a `side` the single games.
     pub rounds: u64,
     /// What pairings of GTP engines begin from.
     pub openings: Openings,
@@ -126,7 +128,7 @@ impl Tournament {
     }
 
     fn schedule(&self) -> Schedule {
-        Schedule::new(self.gauntlet, self.entrants.len(), self.rounds)
+        Schedule::new(self.gauntlet, self.entrants.len(), self.rounds).with_side(self.side)
     }
 
     fn manifest(&self, launchers: &[Launcher<'_>], seed: u64) -> Manifest {
@@ -138,6 +140,7 @@ impl Tournament {
         }
         settings.extend(self.sprt.map(|test| ("sprt".into(), test.to_string())));
         settings.extend(self.gauntlet.then(|| ("gauntlet".into(), "given".into())));
+        settings.extend(self.side.map(|side| ("side".into(), side.to_string())));
         let mut manifest =
             Manifest::new(settings, launchers.iter().map(Launcher::identity).collect());
         manifest.schedule = Some(self.schedule());

@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 use clap::value_parser;
 use kado_arena::stats::Sprt;
 use kado_arena::{Ending, Entrant, Error, Load, Openings, Protocol, Shard, Tournament};
-use kado_rules::Rules;
+use kado_rules::{Rules, Side};
 
 use super::conditions::{self, RefereeArgs};
 use super::machine;
@@ -65,6 +65,10 @@ pub struct Args {
     #[arg(long)]
     gauntlet: bool,
 
+    /// Let the first of two engines keep to this side [default: both, in pairs of games]
+    #[arg(long, conflicts_with = "sprt")]
+    side: Option<FixedSide>,
+
     /// A file with an opening on each line, a .blksgf tree, or none [default: the built-in balanced openings]
     #[arg(long, value_name = "FILE|none")]
     openings: Option<PathBuf>,
@@ -97,6 +101,12 @@ pub struct Args {
     thinking: ThinkingArgs,
 }
 
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum FixedSide {
+    First,
+    Second,
+}
+
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let mut tournament = self.tournament()?;
@@ -125,6 +135,8 @@ impl Args {
             bail!(WrongCall("shards cannot stop jointly: give --sprt to `kado report`".into()));
         } else if self.sprt.is_some() && entrants.len() != 2 {
             bail!(WrongCall(format!("--sprt compares two engines, not {}", entrants.len())));
+        } else if self.side.is_some() && entrants.len() != 2 {
+            bail!(WrongCall(format!("--side is for two engines, not {}", entrants.len())));
         }
         let ThinkingArgs { move_time, game_time, increment, seed, .. } = self.thinking;
         let has_no_limit = self.is_self_play() && self.thinking.default_move_time().is_some();
@@ -140,7 +152,8 @@ impl Args {
         let games = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
         Ok(Tournament {
             gauntlet: self.gauntlet,
-            rounds: self.games.unwrap_or(games).div_ceil(2),
+            side: self.side.map(|side| Side::BOTH[side as usize]),
+            rounds: self.games.unwrap_or(games).div_ceil(if self.side.is_some() { 1 } else { 2 }),
             openings: self.openings(conditions.rules)?,
             seed,
             shard: self.shard,
@@ -199,7 +212,11 @@ impl Args {
 
     fn introduction(&self, tournament: &Tournament) -> Vec<String> {
         let players = match &tournament.entrants[..] {
-            [one, other] => format!("{:?} against {:?}", one.name, other.name),
+            [one, other] => {
+                let side =
+                    tournament.side.map_or(String::new(), |side| format!(", moving {side},"));
+                format!("{:?}{side} against {:?}", one.name, other.name)
+            }
             all if tournament.gauntlet => format!("A gauntlet of {} engines", all.len()),
             all => format!("A round robin of {} engines", all.len()),
         };

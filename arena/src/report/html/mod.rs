@@ -67,7 +67,7 @@ impl Page<'_> {
                 p { (first_place) " " span.faint { (report.ranking().rule()) } }
             }
             @if let Some((_, facts)) = &duel {
-                h2 { "Statistics on pairs" }
+                h2 { "Statistics" }
                 dl { @for (label, value) in facts { dt { (label) } dd { (value) } } }
             }
             (self.ratings())
@@ -139,7 +139,8 @@ impl Page<'_> {
 
     fn ratios(&self) -> Option<Markup> {
         let test = self.report.sprt.or(USUAL_TEST.try_into().ok())?;
-        let total = self.report.duel()?.distinct_pairs.count();
+        let duel = self.report.duel().filter(|_| !self.report.has_fixed_sides())?;
+        let total = duel.distinct_pairs.count();
         let mut pairs = self.report.tally.distinct_pairs.clone();
         pairs.sort_by_key(|pair| (pair.run, pair.number));
         let is_reversed = self.report.named[0] > self.report.named[1];
