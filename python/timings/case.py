@@ -20,10 +20,12 @@ class Case:
     sizes: tuple[int, int]
     prepare: Callable[[int], Call]
 
+    def inputs(self) -> str:
+        return f"{self.sizes[0]:,} and {self.sizes[1]:,} {self.unit}"
+
     def row(self) -> str:
         small, large = (duration(median_seconds(self.prepare(size))) for size in self.sizes)
-        inputs = f"{self.sizes[0]:,} and {self.sizes[1]:,} {self.unit}"
-        return f"| {self.name} | {inputs} | {small} | {large} |"
+        return f"| {self.name} | {self.inputs()} | {small} | {large} |"
 
 
 def median_seconds(call: Call) -> float:

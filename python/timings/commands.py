@@ -8,6 +8,7 @@ from .case import Call, Case
 from .workshop import ENDINGS, GAMES, NODES, OPENING, PLIES, Workshop
 
 BOOKS = (300, 20_000)
+SHELLS = ("bash", "zsh", "fish", "powershell", "elvish")
 
 
 def cases(shop: Workshop) -> Iterator[Case]:
@@ -77,11 +78,25 @@ def studying(shop: Workshop) -> Iterator[Case]:
     yield case("show", "games", GAMES, lambda n: [shop.record(n), "--game", n])
     yield case("convert", "games", GAMES, lambda n: [shop.record(n), "--to", "gpcc"])
     yield case("perft", "plies", (2, 4), lambda n: [n, "--moves", shop.line(16)])
+    yield Case(
+        "`web`, until it listens", "MiB of tables", (1, 1024), lambda n: partial(web, shop, n)
+    )
+    yield Case("`completions`", "shells", (1, len(SHELLS)), lambda n: partial(complete, shop, n))
     yield case("bench", "plies", (3, 11), lambda n: ["--depth", n])
 
 
+def web(shop: Workshop, mib: int) -> None:
+    with shop.listening("web", "--hash", mib):
+        pass
+
+
+def complete(shop: Workshop, shells: int) -> None:
+    for shell in SHELLS[:shells]:
+        shop.run("completions", shell)
+
+
 def first_plies(shop: Workshop, games: int) -> str:
-    lines = shop.run("convert", shop.results(GAMES[1]), "--to", "gpcc").splitlines()
+    lines = shop.run("convert", shop.results(games), "--to", "gpcc").splitlines()
     games_only = [line for line in lines if line and not line.startswith("#")]
     return "".join(" ".join(line.split()[:10]) + "\n" for line in games_only[:games])
 
@@ -121,6 +136,8 @@ def building(shop: Workshop) -> Iterator[Case]:
     yield case("book build", searches, (10, 3000), lambda n: [*short, *new, "--positions", n])
     yield case("book openings", "openings", (1, 10), lambda n: [*one, "--count", n])
     games = "games of 100 nodes"
+    one_round = (*short, *new, "--rounds", 1, "--gate-games", 2)
+    yield case("train", games, (2, 100), lambda n: [*one_round, "--games", n])
     yield case("train play", games, (2, 100), lambda n: [*short, *new, "--games", n])
     yield case("train gate", games, (2, 100), lambda n: [*short, "--set", "tempo=0", "--games", n])
     yield case(

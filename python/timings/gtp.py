@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import takewhile
 
 import kado
 
@@ -15,9 +16,9 @@ def cases(shop: Workshop) -> Iterator[Case]:
         def send(*commands: str) -> None:
             questions.write("".join(f"{command}\n" for command in commands))
             for command in commands:
-                answer = "".join(iter(answers.readline, "\n"))
+                answer = "".join(takewhile(str.strip, answers))
                 if not answer.startswith("="):
-                    raise RuntimeError(f"{command}: {answer}")
+                    raise RuntimeError(f"{command}: {answer or 'the engine has ended'}")
 
         def setup(plies: int) -> list[str]:
             moves = enumerate(shop.moves[:plies])
@@ -42,3 +43,14 @@ def cases(shop: Workshop) -> Iterator[Case]:
         )
         for command in ("genmove b", "kado-analyze", "kado-ownership"):
             yield Case(f"`{command.split()[0]}`", "nodes", NODES, searching(command))
+
+        def first_report(moves: int) -> None:
+            send(*setup(OPENING))
+            questions.write(f"kado-stream b {moves} 1\n")
+            next(line for line in answers if line.startswith("info "))
+            questions.write("name\n")
+            for _answer in ("kado-stream", "name"):
+                list(takewhile(str.strip, answers))
+
+        name = "`kado-stream`, to its first line"
+        yield Case(name, "moves", (1, 100), lambda n: partial(first_report, n))
