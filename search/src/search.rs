@@ -84,7 +84,7 @@ pub struct Search {
     /// The kernel in use.
     pub simd: Simd,
     network: Arc<Network>,
-    memory: Split,
+    table_bytes: usize,
     team: Team,
     tower: Option<Arc<Tower>>,
     /// Made when the tower is first used.
@@ -100,13 +100,12 @@ pub struct Search {
 impl Search {
     /// A search on `threads` threads, with tables of `table_bytes` together, and no tower.
     pub fn new(network: &Arc<Network>, table_bytes: usize, threads: usize) -> Self {
-        let memory = Split::new(table_bytes, false);
         Self {
             tuning: Tuning::of(network),
             simd: Simd::selected(),
             network: Arc::clone(network),
-            memory,
-            team: Team::new(network, memory.team, threads),
+            table_bytes,
+            team: Team::new(network, Split::new(table_bytes, false).team, threads),
             tower: None,
             tower_threads: None,
             evaluator: None,
@@ -124,13 +123,13 @@ impl Search {
     /// Has the graph search ask `evaluator`, in place of both of Kado's networks.
     pub fn set_evaluator(&mut self, evaluator: Box<dyn Evaluator>) {
         self.evaluator = Some(evaluator);
-        self.resize(self.memory.team + self.memory.batch);
+        self.resize(self.table_bytes);
     }
 
     /// Starts afresh, with tables of `table_bytes` together.
     pub fn resize(&mut self, table_bytes: usize) {
-        self.memory = Split::new(table_bytes, self.evaluator.is_some());
-        self.team = Team::new(&self.network, self.memory.team, self.threads());
+        self.table_bytes = table_bytes;
+        self.team = Team::new(&self.network, self.split().team, self.threads());
         (self.batch, self.reserved) = (None, 0);
     }
 
@@ -141,7 +140,7 @@ impl Search {
 
     /// Changes the number of threads.
     pub fn set_threads(&mut self, threads: usize) {
-        self.team.set_threads(threads, self.memory.team);
+        self.team.set_threads(threads, self.split().team);
         self.tower_threads = None;
     }
 
@@ -223,6 +222,7 @@ impl Search {
 
     fn graph(&mut self, root: &Root, budget: &Budget, report: Report) -> Findings {
         let (nodes, threads) = (self.likely_nodes(budget), self.threads());
+        let batch_bytes = self.split().batch;
         let tower = self.tower.as_ref().filter(|it| nodes >= FEWEST_ANSWERS * it.cost());
         let evaluator: &mut dyn Evaluator = match (&mut self.evaluator, tower) {
             (Some(evaluator), _) => evaluator.as_mut(),
@@ -234,9 +234,13 @@ impl Search {
                 return with_kernel!(self.simd, |it| team.graph(it, tuning, root, budget, report));
             }
         };
-        let batch = self.batch.get_or_insert_with(|| BatchSearch::new(self.memory.batch));
+        let batch = self.batch.get_or_insert_with(|| BatchSearch::new(batch_bytes));
         batch.tuning.clone_from(&self.tuning.tower);
         batch.run(evaluator, root, budget, report)
+    }
+
+    fn split(&self) -> Split {
+        Split::new(self.table_bytes, self.evaluator.is_some())
     }
 
     /// About how many nodes `budget` allows.

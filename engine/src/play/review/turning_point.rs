@@ -20,11 +20,15 @@ const UNIT_SCALE: f32 = 0.551;
 impl Course {
     /// The ply that did the most harm to a side that did not win, given these margins.
     pub fn turning_point(&self, margins: &[f32]) -> Option<usize> {
-        self.turning_point_if_proven(usize::MAX, margins)
+        self.turning_point_if_proven(None, margins)
     }
 
     /// The turning point if the margins from the position `proven_from` on had their signs proven.
-    fn turning_point_if_proven(&self, proven_from: usize, margins: &[f32]) -> Option<usize> {
+    fn turning_point_if_proven(
+        &self,
+        proven_from: Option<usize>,
+        margins: &[f32],
+    ) -> Option<usize> {
         let last = self.turns.len() - 1;
         let winners = [self.turns[last].leader(margins[last]), self.recorded_winner];
         let is_mistake = |&ply: &usize| {
@@ -37,9 +41,10 @@ impl Course {
     }
 
     /// By how much the move `ply` lowers its side's prospects, where a sure win is 1.
-    fn harm(&self, ply: usize, proven_from: usize, margins: &[f32]) -> f32 {
+    fn harm(&self, ply: usize, proven_from: Option<usize>, margins: &[f32]) -> f32 {
         let outcome = |ply: usize| {
-            let supposed = || (ply >= proven_from).then(|| (margins[ply].round() as i32).cmp(&0));
+            let is_supposed = proven_from.is_some_and(|from| ply >= from);
+            let supposed = || is_supposed.then(|| (margins[ply].round() as i32).cmp(&0));
             self.turns[ply].outcome().or_else(supposed)
         };
         if let Some((best, reply)) = outcome(ply - 1).zip(outcome(ply)) {
@@ -75,9 +80,7 @@ impl Trials {
         let frontier = course.turns.iter().position(is_proven);
         for (trial, further) in self.0.iter().zip((0..=further_proofs).cycle()) {
             let margins = course.margins_with(|ply| trial[ply] * errors[ply]);
-            let from = frontier
-                .filter(|_| further > 0)
-                .map_or(usize::MAX, |it| it.saturating_sub(further));
+            let from = frontier.filter(|_| further > 0).map(|it| it.saturating_sub(further));
             shares[course.turning_point_if_proven(from, &margins).unwrap_or(0)] +=
                 1.0 / self.0.len() as f32;
         }
