@@ -41,7 +41,7 @@ pub use game::Game;
 pub use layout::{Flaw, FlawKind, Layout, LayoutError};
 pub use legality::IllegalMove;
 pub use movegen::Placements;
-pub use notation::NotationError;
+pub use notation::{NotationError, codes};
 pub use perft::perft;
 pub use piece::{Hand, Piece, Pieces};
 pub use placement::{Move, Placement};

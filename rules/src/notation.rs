@@ -36,6 +36,11 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
+/// The four-character code of each move.
+pub fn codes(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
 impl FromStr for Move {
     type Err = NotationError;
 

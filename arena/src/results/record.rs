@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use kado_rules::{Game, Move, Rules, Side};
+use kado_rules::{Game, Move, Rules, Side, codes};
 use serde::{Deserialize, Serialize};
 
 use super::Moment;
@@ -91,7 +91,7 @@ impl GameRecord {
             game: 0,
             players,
             rules: position.rules(),
-            moves: moves.iter().map(Move::to_string).collect(),
+            moves: codes(moves),
             score: Side::BOTH.map(|side| position.score(side)),
             winner: position.leader(),
             end: End::Normal,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use kado_rules::{BySide, Game, Move, Rules, Side};
+use kado_rules::{BySide, Game, Move, Rules, Side, codes};
 use serde_json::{Value, json};
 
 use super::folder::Contents;
@@ -108,7 +108,7 @@ impl Board {
             let pace = i8::from(self.is_thinking(side)) * if counts_down { -1 } else { 1 };
             json!({ "seconds": time.as_secs_f32(), "pace": pace })
         };
-        let moves: Vec<String> = self.moves.iter().map(Move::to_string).collect();
+        let moves = codes(&self.moves);
         json!({
             "first": self.players[0],
             "second": self.players[1],

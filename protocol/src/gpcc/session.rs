@@ -4,7 +4,7 @@ use std::io;
 use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
 
-use kado_rules::{BySide, Move, Rules};
+use kado_rules::{BySide, Rules, codes};
 
 use super::client::{Client, Step};
 use super::played::{PlayedGame, Turns};
@@ -262,7 +262,7 @@ impl<'a, 'b> Session<'a, 'b> {
 }
 
 fn log_game(PlayedGame { game, result, .. }: &PlayedGame) {
-    let moves: Vec<String> = game.moves().iter().map(Move::to_string).collect();
+    let moves = codes(game.moves());
     let result = match result.map(|result| result.score.0) {
         Some([first, second]) => format!("at {first} to {second}"),
         None => "with a result that the host did not tell".to_owned(),

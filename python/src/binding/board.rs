@@ -310,7 +310,7 @@ impl Board {
 
     fn __repr__(&self) -> String {
         let (game, rules) = (self.game(), self.rules());
-        let codes: Vec<String> = game.moves().iter().map(Move::to_string).collect();
+        let codes = kado_rules::codes(game.moves());
         let start = game.initial().start(Side::First);
         if *game.initial() != Position::new(game.initial().rules(), start) {
             format!("<Board from a setup, then '{}', rules='{rules}'>", codes.join(" "))

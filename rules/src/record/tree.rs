@@ -87,7 +87,7 @@ impl Record {
     }
 
     /// The game at the end of each line, or why a side line cannot be replayed.
-    pub(super) fn lines(&self) -> Vec<Result<Game, Fault>> {
+    pub fn lines(&self) -> Vec<Result<Game, Fault>> {
         let mut faults = Vec::new();
         let root = self.root(0, &mut faults);
         let mut lines: Vec<_> = faults.into_iter().map(Err).collect();

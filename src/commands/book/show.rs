@@ -6,7 +6,7 @@ use anyhow::ensure;
 use kado_book::{Book, BookMove};
 use kado_engine::repertoire::{self, Extent};
 use kado_rules::record::{Node, Record, Tag};
-use kado_rules::{Game, Move, Side};
+use kado_rules::{Game, Side, codes};
 use kado_view::Diagram;
 use serde_json::json;
 
@@ -95,10 +95,6 @@ impl Show {
         record.set_tree(tree)?;
         destination.save(record.to_sgf())
     }
-}
-
-fn codes(line: &[Move]) -> Vec<String> {
-    line.iter().map(Move::to_string).collect()
 }
 
 fn as_json(book: &Book, game: &Game, top: usize) -> serde_json::Value {

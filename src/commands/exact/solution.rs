@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 use kado_base::Shard;
 use kado_engine::passing_under;
 use kado_engine::solver::{Goal, Passing, Proof};
-use kado_rules::{Move, Position};
+use kado_rules::{Move, Position, codes};
 use serde::Serialize;
 
 use super::variant::{self, GameReport};
@@ -85,7 +85,7 @@ impl Solution {
         Report {
             value: self.value(&self.proof),
             best: code(&self.proof),
-            line: self.margin(&self.proof).map(|_| self.codes()),
+            line: self.margin(&self.proof).map(|_| codes(&self.line)),
             moves: self.moves.as_ref().map(|moves| moves.iter().map(report_move).collect()),
             complete: self.is_complete(),
             game: GameReport::new(&self.question.position),
@@ -94,10 +94,6 @@ impl Solution {
             nodes: self.nodes,
             seconds: self.time.as_secs_f64(),
         }
-    }
-
-    fn codes(&self) -> Vec<String> {
-        self.line.iter().map(Move::to_string).collect()
     }
 
     fn margin(&self, proof: &Proof) -> Option<i32> {
@@ -142,7 +138,7 @@ impl fmt::Display for Solution {
             Some(best) => writeln!(f, "so far  {best}, for at least {:+}", self.proof.lower)?,
         }
         if self.margin(&self.proof).is_some() && !self.line.is_empty() {
-            writeln!(f, "line    {}", self.codes().join(" "))?;
+            writeln!(f, "line    {}", codes(&self.line).join(" "))?;
         }
         for proof in self.moves.iter().flatten() {
             writeln!(f, "  {}  {}", proof.best.unwrap_or(Move::Pass), self.result(proof))?;

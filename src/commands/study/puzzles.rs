@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use kado_engine::puzzle::{Aim, Puzzle};
 use kado_engine::{Engine, Options, Stop};
 use kado_rules::record::{self, Record};
-use kado_rules::{Game, Move, Rules};
+use kado_rules::{Game, Rules, codes};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -144,10 +144,6 @@ impl Args {
         puzzles.truncate(self.count);
         Ok(puzzles)
     }
-}
-
-fn codes(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
 }
 
 fn describe(puzzle: &Puzzle) -> Value {

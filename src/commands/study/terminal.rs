@@ -3,8 +3,8 @@
 use std::env;
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use kado_rules::BySide;
 use kado_rules::record::{Fault, MAX_LINE_BYTES, Record};
-use kado_rules::{BySide, Move};
 use kado_view::Diagram;
 
 use crate::common::sys;
@@ -31,11 +31,6 @@ pub fn signed(margin: f32, proven: bool) -> String {
 pub fn tenths(margin: f32) -> f64 {
     // Adding zero turns a negative zero into a plain one.
     (f64::from(margin) * 10.0).round() / 10.0 + 0.0
-}
-
-/// Moves as codes.
-pub fn codes(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
 }
 
 /// The next line, if the input has not ended. One that is too long is an error.

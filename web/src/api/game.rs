@@ -1,7 +1,7 @@
 //! A game as the page sees it, with all that stepping through it needs.
 
 use kado_rules::record::{self, Record, Tag};
-use kado_rules::{Game, Move, Piece, Position, Side};
+use kado_rules::{Game, Piece, Position, Side, codes};
 use kado_view::page::cell_numbers;
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +61,7 @@ impl GameView {
             players: players(record),
             starts: Side::BOTH.map(|side| line.initial().start(side).cell().index()),
             handicap: handicap(record),
-            moves: line.moves().iter().map(Move::to_string).collect(),
+            moves: codes(line.moves()),
             frames: positions.enumerate().map(frame).collect(),
         }
     }
@@ -155,11 +155,11 @@ pub struct Edit {
 
 /// The moves that lead to a point, and then `play`, as a game with nothing written about it.
 pub fn edit(edit: &Edit) -> Result<GameView, Refusal> {
-    let mut game = edit.point.game()?;
+    let mut record = edit.point.record()?;
+    let mut game = edit.point.game_in(&record)?;
     if let Some(code) = &edit.play {
         point::play(code, |mv| game.play(mv))?;
     }
-    let mut record = edit.point.record()?;
     record.set_tree(Vec::new()).map_err(Refusal::bad)?;
     record.tags.clear();
     record.comments.clear();

@@ -1,7 +1,7 @@
 //! A game as a tree. Following a line adds the moves that the tree lacks, and never removes one.
 
-use kado_rules::record::{self, Mark, Node, Record, Tag};
-use kado_rules::{Game, Move};
+use kado_rules::record::{Mark, Node, Record, Tag};
+use kado_rules::{Game, Move, codes};
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
@@ -52,6 +52,7 @@ struct Branch {
 
 pub fn follow(request: Follow) -> Result<LineView, Refusal> {
     let mut record = point::read(&request.record)?;
+    let faults = record.lines().into_iter().filter_map(Result::err);
     point::pass_if_blocked(&mut record.game);
     let before = record.game.clone();
     let mut line = point::replay(&before, &request.line)?;
@@ -82,14 +83,13 @@ pub fn follow(request: Follow) -> Result<LineView, Refusal> {
     let branch =
         |node: &Node| Branch { mv: node.mv.to_string(), mark: node.mark.map(Mark::symbol) };
     let sequels = steps.last().map_or(&tree, |(_, node)| &node.children);
-    let faults = record::lines(&request.record, None).filter_map(Result::err);
     Ok(LineView {
         game: GameView::along(&record, &line, comment),
         forks: steps.iter().map(|(siblings, _)| siblings.iter().map(branch).collect()).collect(),
         sequels: sequels.iter().map(branch).collect(),
-        main: record.game.moves().iter().map(Move::to_string).collect(),
+        main: codes(record.game.moves()),
         has_variations: record.has_variations(),
-        faults: faults.take(MAX_FAULTS).map(|error| error.fault.to_string()).collect(),
+        faults: faults.take(MAX_FAULTS).map(|fault| fault.to_string()).collect(),
         summary: Summary::new(&record),
     })
 }

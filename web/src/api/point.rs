@@ -25,10 +25,15 @@ impl Point {
 
     /// The moves that lead to the point.
     pub fn game(&self) -> Result<Game, Refusal> {
-        let mut game = read(&self.record)?.game;
-        if let Some(line) = &self.line {
-            game = replay(&game, line)?;
-        }
+        self.game_in(&read(&self.record)?)
+    }
+
+    /// The same, given [`Point::record`].
+    pub fn game_in(&self, record: &Record) -> Result<Game, Refusal> {
+        let mut game = match &self.line {
+            Some(line) => replay(&record.game, line)?,
+            None => record.game.clone(),
+        };
         game.truncate(self.ply.unwrap_or(usize::MAX));
         Ok(game)
     }

@@ -2,22 +2,14 @@
 
 use kado_engine::puzzle::Defence;
 use kado_engine::{Budget, Engine, Stop};
-use kado_rules::{Move, Position};
+use kado_rules::{Position, codes};
 use serde_json::{Value, json};
-
-use super::Refusal;
-use super::point::Point;
 
 /// About ten seconds of solving, which is far more than a puzzle of `kado puzzles` needs.
 const MAX_NODES: u64 = 10_000_000;
 
-pub fn position(point: &Point) -> Result<Position, Refusal> {
-    Ok(*point.game()?.position())
-}
-
 /// What the defender does in `position`, or null if that cannot be proven.
 pub fn defend(engine: &mut Engine, position: &Position, stop: &Stop) -> Value {
-    let codes = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();
     let budget = Budget { nodes: Some(MAX_NODES), stop: stop.clone(), ..Budget::default() };
     match engine.defend(position, &budget) {
         Some(Defence::Resists { reply, answers }) => {

@@ -5,13 +5,13 @@ use std::time::Duration;
 use kado_engine::review::{Review, ReviewedMove};
 use kado_engine::{Book, Chances, Engine, Level, Limits, Line, Request, Stop, repertoire};
 use kado_rules::record::{Mark, Record};
-use kado_rules::{BySide, Game, Move, Position, Side};
+use kado_rules::{BySide, Game, Position, Side, codes};
 use kado_view::page::cell_numbers;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Refusal;
 use super::point::{self, Point};
+use super::{Refusal, puzzle};
 
 /// No search of a position takes longer, unless the command line says so.
 const MAX_SEARCH_TIME: Duration = Duration::from_secs(10);
@@ -80,6 +80,8 @@ pub enum Search {
         game: Box<Game>,
         time: Duration,
     },
+    /// The answer to the move of a puzzle that led to this position.
+    Defend(Position),
 }
 
 impl Search {
@@ -104,7 +106,8 @@ impl Search {
 
     pub fn review(TimedRequest { point, millis }: &TimedRequest) -> Result<Self, Refusal> {
         let time = Duration::from_millis(*millis).min(MAX_REVIEW_TIME);
-        Ok(Self::Review { record: Box::new(point.record()?), game: Box::new(point.game()?), time })
+        let record = Box::new(point.record()?);
+        Ok(Self::Review { game: Box::new(point.game_in(&record)?), record, time })
     }
 
     pub fn judge(JudgeRequest { timed, mv }: &JudgeRequest) -> Result<Self, Refusal> {
@@ -112,6 +115,16 @@ impl Search {
         point::play(mv, |mv| game.position().check(mv).and_then(|()| game.play(mv)))?;
         let time = Duration::from_millis(timed.millis).min(MAX_REVIEW_TIME);
         Ok(Self::Judge { game: Box::new(game), time })
+    }
+
+    pub fn defend(point: &Point) -> Result<Self, Refusal> {
+        Ok(Self::Defend(*point.game()?.position()))
+    }
+
+    /// Whether it takes long enough to report its progress.
+    #[cfg(not(target_family = "wasm"))]
+    pub const fn has_progress(&self) -> bool {
+        matches!(self, Self::Review { .. })
     }
 
     /// The answer in JSON. `limits` bound Kado's moves, and their nodes a review. A review tells
@@ -127,6 +140,7 @@ impl Search {
         let for_review = |time| Limits { nodes: limits.nodes, ..timed(time) };
         engine.set_level(None);
         let answer = match *self {
+            Self::Defend(ref position) => puzzle::defend(engine, position, stop),
             Self::Choose { ref position, level } => {
                 let move_time = limits.move_time.or(Some(MAX_SEARCH_TIME));
                 let request = Request::new(Limits { move_time, clock: None, ..*limits }).stop(stop);
@@ -182,10 +196,6 @@ fn outlook(engine: &mut Engine, position: &Position, limits: &Limits, stop: &Sto
     let chances = if position.to_move() == Side::First { chances } else { chances.reversed() };
     let ownership = engine.ownership(position, &analysis, stop);
     json!({ "ownership": ownership.rows(), "chance": chances.win, "draw": chances.draw })
-}
-
-fn codes(line: &[Move]) -> Vec<String> {
-    line.iter().map(Move::to_string).collect()
 }
 
 fn describe_line(line: &Line) -> Value {

@@ -15,7 +15,7 @@ use tokio::sync::mpsc;
 
 use super::pool::{Pool, PoolError};
 use super::uploads::Uploads;
-use crate::api::{self, Refusal, Reply, Work};
+use crate::api::{self, Refusal, Reply, Search};
 
 struct Api {
     book: Option<Arc<Book>>,
@@ -52,7 +52,7 @@ async fn answer(
 }
 
 /// Sends a line with the share that is done after each step, and then one with the answer.
-async fn stream(api: &Api, work: Box<Work>) -> Result<Response, Refusal> {
+async fn stream(api: &Api, work: Box<Search>) -> Result<Response, Refusal> {
     let (sender, receiver) = mpsc::unbounded_channel();
     let limits = api.limits;
     let running = api.pool.start(move |engine, stop| {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use kado_rules::{Move, Side};
+use kado_rules::{Side, codes};
 use maud::{Markup, PreEscaped, html};
 
 use super::Page;
@@ -59,7 +59,7 @@ impl Page<'_> {
     pub(super) fn option(&self, entry: &Entry) -> Markup {
         let Entry { run, status, record: game } = entry;
         let [first, second] = &game.players;
-        let moves: Vec<String> = game.parsed_moves().iter().map(Move::to_string).collect();
+        let moves = codes(&game.parsed_moves());
         let times: Vec<String> = game.times.iter().map(|time| format!("{time:.4}")).collect();
         let result = match game.winner {
             _ if game.unfinished => "?",

@@ -1,11 +1,11 @@
 //! An analysis as JSON.
 
 use kado_engine::{Chances, Line};
-use kado_rules::Position;
+use kado_rules::{Position, codes};
 use serde_json::{Value, json};
 
 use super::Answer;
-use crate::commands::study::terminal::{codes, tenths};
+use crate::commands::study::terminal::tenths;
 
 pub fn describe(position: &Position, Answer { analysis, ownership }: &Answer) -> Value {
     let mut value = json!({

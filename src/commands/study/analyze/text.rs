@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use kado_engine::{Analysis, Line, Ownership};
-use kado_rules::{Cell, Position, Side};
+use kado_rules::{Cell, Position, Side, codes};
 
 use super::Answer;
-use crate::commands::study::terminal::{self, codes, signed};
+use crate::commands::study::terminal::{self, signed};
 use crate::common::output;
 
 /// The most moves shown while the search runs, so that a screen can take them back.

@@ -2,13 +2,13 @@
 
 use kado_engine::review::{Cost, Review, ReviewedMove};
 use kado_rules::record::{Mark, Record};
-use kado_rules::{CellSet, Move, Position, Side};
+use kado_rules::{CellSet, Move, Position, Side, codes};
 use kado_view::page::{cell_numbers, document};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::report::piece;
-use crate::commands::study::terminal::{codes, tenths};
+use crate::commands::study::terminal::tenths;
 
 pub fn page(record: &Record, review: &Review) -> String {
     let [first, second] = Side::BOTH.map(|side| name(record, side));

@@ -2,11 +2,11 @@
 
 use kado_engine::review::{Cost, Review, ReviewedMove};
 use kado_rules::record::{Mark, Record};
-use kado_rules::{BySide, CellSet, Hand, Move, Piece, Side};
+use kado_rules::{BySide, CellSet, Hand, Move, Piece, Side, codes};
 use serde_json::{Value, json};
 
 use crate::commands::study::analyze::json::chances;
-use crate::commands::study::terminal::{codes, tenths};
+use crate::commands::study::terminal::tenths;
 
 /// The moves of a line that fit in 80 columns. JSON has them all.
 const SHOWN_MOVES: usize = 12;
