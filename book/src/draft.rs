@@ -1,7 +1,7 @@
 //! A book in the form that can be changed: its positions, with the latest search of each and the
 //! games that have come to it. Links and values are derived from those.
 
-use std::collections::{BTreeMap, HashMap, hash_map};
+use std::collections::{BTreeMap, HashMap};
 
 use kado_rules::{Placement, Position, Rules, Symmetry};
 
@@ -35,7 +35,7 @@ pub(crate) struct Experience {
 
 impl Experience {
     /// Keeps the greater of each two counts. A sum would count twice what both books began with.
-    fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         self.games = self.games.max(other.games);
         for (placement, played) in other.replies {
             let ours = self.replies.entry(placement).or_default();
@@ -61,11 +61,6 @@ impl Entry {
     }
 }
 
-/// Why two books cannot be joined.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a book searched under {1} rules cannot join one searched under {0} rules")]
-pub struct MergeError(Rules, Rules);
-
 /// A book that can be grown and joined with others. Every position can be reached from the empty
 /// board through others.
 #[derive(Clone, Debug)]
@@ -83,30 +78,6 @@ impl Draft {
     /// The rule set that it is searched under.
     pub const fn rules(&self) -> Rules {
         self.rules
-    }
-
-    /// Takes in the positions of `other`, keeping the better search of each. Neither the order
-    /// nor the grouping of several merges changes the result.
-    pub fn merge(&mut self, other: Self) -> Result<(), MergeError> {
-        if self.rules != other.rules {
-            return Err(MergeError(self.rules, other.rules));
-        }
-        for (key, entry) in other.entries {
-            match self.entries.entry(key) {
-                hash_map::Entry::Vacant(slot) => drop(slot.insert(entry)),
-                hash_map::Entry::Occupied(ours) => {
-                    let ours = ours.into_mut();
-                    ours.experience.merge(entry.experience);
-                    if entry.search > ours.search {
-                        ours.search = entry.search;
-                    }
-                }
-            }
-        }
-        for entry in self.entries.values_mut() {
-            entry.unmerged = false;
-        }
-        Ok(())
     }
 
     pub(crate) fn insert_record(&mut self, line: Line, record: &Record) {

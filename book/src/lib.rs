@@ -18,6 +18,7 @@ mod fault;
 mod format;
 mod graph;
 mod key;
+mod merge;
 pub mod mirror;
 mod openings;
 mod options;
@@ -37,7 +38,8 @@ pub use verify::Census;
 
 pub use {
     builder::{Builder, Progress},
-    draft::{Draft, MergeError},
+    draft::Draft,
+    merge::{MergeError, Merger},
     openings::{Balance, OpeningsError, balanced_openings},
     options::{BuildOptions, Renew},
     searcher::{Opponent, SearchResult, Searcher, SearcherFault},

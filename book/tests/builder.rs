@@ -5,24 +5,18 @@ mod toy;
 
 use std::sync::LazyLock;
 
-use kado_book::{Book, BuildOptions, Builder, Draft, Renew, SearchResult, Searcher, mirror};
+use kado_book::{
+    Book, BuildOptions, Builder, Draft, Merger, Renew, SearchResult, Searcher, mirror,
+};
 use kado_rules::{Game, Placement, Position, Rules, Start, Symmetry};
 
 use crate::toy::{
-    FIRST_ANSWERS, RULES, Toy, book_of, empty_board, game, grow, grow_with, options, toy_game,
-    visit_all,
+    FIRST_ANSWERS, RULES, Toy, book_of, empty_board, game, grow, grow_with, merged, options,
+    toy_game, visit_all,
 };
 
 const SIZE: usize = FIRST_ANSWERS + 150;
 static BOOK: LazyLock<Book> = LazyLock::new(|| grow(&Book::empty(RULES), options(SIZE)));
-
-fn merged(books: &[&Book]) -> Book {
-    let mut draft = Draft::new(RULES);
-    for book in books {
-        draft.merge(book.to_draft().unwrap()).unwrap();
-    }
-    Book::from_draft(&draft)
-}
 
 #[test]
 fn every_first_move_is_answered_first() {
@@ -254,7 +248,19 @@ fn shards_do_different_work_and_merge_alike_in_any_order_or_grouping() {
 }
 
 #[test]
+fn books_that_were_built_apart_keep_the_longer_search_of_one_searcher() {
+    let by = |searcher, effort| BuildOptions { searcher, effort, ..options(4) };
+    let old = grow(&Book::empty(RULES), by(1, 9000));
+    let renewed = grow(&old, by(2, 1000));
+    let fresh = grow(&Book::empty(RULES), by(2, 5000));
+    let whole = merged(&[&old, &renewed, &fresh]);
+    visit_all(&fresh, |position| assert_eq!(whole.evidence(position).unwrap().effort, 5000));
+    assert_eq!(merged(&[&fresh, &old, &renewed]), whole);
+    assert_eq!(merged(&[&renewed, &fresh, &old]), whole);
+}
+
+#[test]
 fn books_under_different_rules_do_not_merge() {
-    let error = Draft::new(Rules::Gpcc).merge(Draft::new(Rules::Icfpt)).unwrap_err();
+    let error = Merger::new(Rules::Gpcc).add(Draft::new(Rules::Icfpt)).unwrap_err();
     assert!(error.to_string().contains("icfpt"));
 }

@@ -7,7 +7,7 @@ use kado_rules::{Placement, Position};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::toy::{RULES, Toy, book_of, empty_board, game, options, visit_all};
+use crate::toy::{RULES, Toy, book_of, empty_board, game, merged, options, visit_all};
 
 /// Always plays the move that the toy likes least, which no search would bring into the book.
 #[derive(Default)]
@@ -95,9 +95,7 @@ fn games_and_replies_add_up_over_runs_and_a_merge_counts_none_twice() {
     assert_eq!([effort(&first), effort(&second)], [4000, 16_000]);
     assert!(0 < replies(&first) && replies(&first) < replies(&second));
 
-    let mut merged = first.to_draft().unwrap();
-    merged.merge(second.to_draft().unwrap()).unwrap();
-    assert_eq!(Book::from_draft(&merged), second);
+    assert_eq!(merged(&[&first, &second]), second);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A searcher that looks one move ahead, and the ways to grow a book with it.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
-use kado_book::{Book, BuildOptions, Builder, Renew, SearchResult, Searcher};
+use kado_book::{Book, BuildOptions, Builder, Merger, Renew, SearchResult, Searcher};
 use kado_rules::{Game, Move, Placement, Position, Rules, Start};
 
 pub const RULES: Rules = Rules::Gpcc;
@@ -91,6 +91,14 @@ pub fn grow_with(book: &Book, options: BuildOptions, toy: &mut Toy) -> Book {
 
 pub fn grow(book: &Book, options: BuildOptions) -> Book {
     grow_with(book, options, &mut Toy::default())
+}
+
+pub fn merged(books: &[&Book]) -> Book {
+    let mut merger = Merger::new(RULES);
+    for book in books {
+        merger.add(book.to_draft().unwrap()).unwrap();
+    }
+    Book::from_draft(&merger.finish())
 }
 
 /// A book of nothing but `games`.

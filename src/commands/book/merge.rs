@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use kado_book::{Book, Draft};
+use kado_book::{Book, Merger};
 
 use super::file::{open, open_draft};
 use crate::common::destination::{Destination, Kind};
@@ -25,11 +25,11 @@ pub struct Merge {
 impl Merge {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = Destination::claim(&self.out, Kind::Book)?;
-        let mut whole = Draft::new(open(self.books.first().map(AsRef::as_ref))?.rules());
+        let mut merger = Merger::new(open(self.books.first().map(AsRef::as_ref))?.rules());
         for path in &self.books {
-            whole.merge(open_draft(path)?).with_context(|| path.display().to_string())?;
+            merger.add(open_draft(path)?).with_context(|| path.display().to_string())?;
         }
-        let book = Book::from_draft(&whole);
+        let book = Book::from_draft(&merger.finish());
         destination.save(book.as_bytes())?;
         let (name, positions, rules) = (self.out.display(), book.len(), book.rules());
         output::line(format_args!("{name}: {positions} positions ({rules} rules)"))
