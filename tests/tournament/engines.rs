@@ -94,7 +94,10 @@ fn an_entrants_own_folder_comes_before_the_path() {
 fn one_program_with_other_arguments_is_another_entrant() {
     let scratch = Scratch::new();
     scratch.write("copy.sh", scratch.read("gtp.sh"));
+    scratch.write("a.book", include_bytes!("../../book/tests/samples/version-2.book"));
+    scratch.write("b.book", include_bytes!("../../book/tests/samples/version-3.book"));
     for (engines, are_twins) in [
+        ("'bash gtp.sh resign log --book a.book' 'bash gtp.sh resign log --book b.book'", false),
         ("'bash gtp.sh resign' 'bash copy.sh resign'", true),
         ("'bash gtp.sh resign' 'bash gtp.sh pass'", false),
         ("--nodes 1", false),

@@ -123,6 +123,30 @@ fn other_changes_are_refused_with_the_reason() {
     assert_eq!([scratch.read("out/games.jsonl"), scratch.read("out/run.json")], before);
 }
 
+/// A book ends with its own CRC-32, so the CRC-32 of the whole file is the same for all books.
+#[test]
+fn another_book_is_refused_also_once_a_run_that_could_not_tell_has_gone_on() {
+    let book = include_bytes!("../../book/tests/samples/version-2.book");
+    let checksum = format!("{:08x}", u32::from_le_bytes(*book.last_chunk().unwrap()));
+    for (engine, reason) in [
+        ("'bash gtp.sh resign' --book my.book", "--book was a file with checksum"),
+        ("'bash gtp.sh resign log --book my.book'", "my.book was rebuilt"),
+    ] {
+        let scratch = Scratch::new();
+        let call = format!("kado match 'bash gtp.sh pass' {engine} --out out --games");
+        scratch.write("my.book", book);
+        scratch.text(&format!("{call} 2"));
+        let manifest = scratch.read("out/run.json");
+        assert!(manifest.contains(&checksum), "{manifest}");
+
+        scratch.write("out/run.json", manifest.replace(&checksum, "2144df1c"));
+        scratch.text(&format!("{call} 4"));
+        scratch.write("my.book", include_bytes!("../../book/tests/samples/version-3.book"));
+        scratch.fails(&format!("{call} 6"), 1, reason);
+        assert_numbered_to(&scratch, 4);
+    }
+}
+
 #[test]
 fn a_second_run_at_the_same_time_is_refused() {
     let scratch = Scratch::new();

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -17,6 +17,8 @@ const CODE_EXTENSIONS: &[&str] = &[
 ];
 const INTERPRETERS: &[&str] = &["bash", "dash", "lua", "node", "perl", "python", "ruby", "sh"];
 const DATA_OPTIONS: &[&str] = &["--book", "--net", "--tower"];
+/// The CRC-32 of every file that ends with the CRC-32 of the rest, as books and networks do.
+pub(crate) const RESIDUE: u32 = 0x2144_df1c;
 
 /// An entrant's program as it was when the run began.
 #[derive(Debug, Default)]
@@ -93,9 +95,21 @@ impl Build {
     }
 }
 
-/// The CRC-32 of a file's contents.
+/// Tells a file's contents from others: their CRC-32, or the one that they end with.
 pub fn checksum(path: &Path) -> io::Result<u32> {
-    let (mut file, mut hasher) = (File::open(path)?, crc32fast::Hasher::new());
+    let mut file = File::open(path)?;
+    let whole = crc(&mut file)?;
+    if whole != RESIDUE {
+        return Ok(whole);
+    }
+    let mut own = [0; 4];
+    file.seek(SeekFrom::End(-4))?;
+    file.read_exact(&mut own)?;
+    Ok(u32::from_le_bytes(own))
+}
+
+fn crc(file: &mut File) -> io::Result<u32> {
+    let mut hasher = crc32fast::Hasher::new();
     let mut buffer = vec![0; 1 << 16];
     loop {
         match file.read(&mut buffer)? {

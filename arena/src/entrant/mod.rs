@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use kado_protocol::Address;
 use kado_protocol::gpcc::Dialect;
 
-pub(crate) use build::Build;
 pub use build::checksum;
+pub(crate) use build::{Build, RESIDUE};
 pub use file::read_entrants;
 
 use crate::clock::TimeControl;
