@@ -137,14 +137,33 @@ def test_a_killed_run_goes_on_from_its_last_checkpoint(tmp_path: Path) -> None:
     assert (tmp_path / "unfinished/0-0.play").exists()
 
 
-def test_two_processes_distil_one_student(tmp_path: Path) -> None:
+def in_two_processes(*arguments: object) -> str:
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2"]
     torchrun += ["--rdzv-backend", "c10d", "--rdzv-endpoint", "127.0.0.1:0"]
-    torchrun += ["--local-addr", "127.0.0.1", "-m", "kado.train"]
+    torchrun += ["--local-addr", "127.0.0.1", *map(str, arguments)]
+    result = subprocess.run(torchrun, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_a_closed_cluster_leaves_no_process_group_behind(tmp_path: Path) -> None:
+    script = tmp_path / "close.py"
+    script.write_text("""
+import torch, weakref
+from kado.train.cluster import Cluster
+cluster = Cluster("cpu")
+group = weakref.ref(torch.distributed.group.WORLD)
+torch.optim.AdamW([torch.ones(1, requires_grad=True)])
+cluster.close()
+print("gone" if group() is None else "alive")
+""")
+    assert in_two_processes(script).count("gone") == 2
+
+
+def test_two_processes_distil_one_student(tmp_path: Path) -> None:
     arguments = ["--out", tmp_path, "--steps", "20", "--teacher", SAMPLE]
     arguments += ["--size", "16x1", "--match-games", "4", *QUICK]
-    result = subprocess.run([*torchrun, *arguments], capture_output=True, text=True, check=True)
-    assert result.stdout.count("the tower is in") == 1
+    assert in_two_processes("-m", "kado.train", *arguments).count("the tower is in") == 1
     assert reports(tmp_path)[-1]["match"]["games"] == 4
     assert weights.load(tmp_path / "latest.tower").sizes[:3] == (16, 16, 1)
     assert {file.stem[-1] for file in tmp_path.glob("games/*.play")} == {"0", "1"}

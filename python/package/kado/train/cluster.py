@@ -4,6 +4,10 @@ import os
 from collections.abc import Iterable, Sequence
 
 import torch
+
+# The first optimiser would import this, and its default arguments would then keep the process group
+# alive. The group's threads would outlast `close`, and could abort the process as Python exits.
+import torch.distributed.nn
 from torch import Tensor, distributed
 
 
