@@ -123,27 +123,53 @@ fn other_changes_are_refused_with_the_reason() {
     assert_eq!([scratch.read("out/games.jsonl"), scratch.read("out/run.json")], before);
 }
 
-/// A book ends with its own CRC-32, so the CRC-32 of the whole file is the same for all books.
+const BOOK: &[u8] = include_bytes!("../../book/tests/samples/version-2.book");
+const OTHER_BOOK: &[u8] = include_bytes!("../../book/tests/samples/version-3.book");
+/// The two ways to give an engine a book, each with the complaint when the book has changed.
+const WITH_BOOK: [(&str, &str); 2] = [
+    ("'bash gtp.sh resign' --book my.book", "--book was a file with checksum"),
+    ("'bash gtp.sh resign log --book my.book'", "my.book was rebuilt"),
+];
+
+/// Stores the checksum of [`BOOK`] as Kado 0.1 did. A book ends with its own CRC-32, so the CRC-32
+/// of the whole file is the same for all books.
+fn blank_checksum(scratch: &Scratch, folder: &str) {
+    let checksum = format!("{:08x}", u32::from_le_bytes(*BOOK.last_chunk().unwrap()));
+    let path = format!("{folder}/run.json");
+    let manifest = scratch.read(&path);
+    assert!(manifest.contains(&checksum), "{manifest}");
+    scratch.write(&path, manifest.replace(&checksum, "2144df1c"));
+}
+
 #[test]
 fn another_book_is_refused_also_once_a_run_that_could_not_tell_has_gone_on() {
-    let book = include_bytes!("../../book/tests/samples/version-2.book");
-    let checksum = format!("{:08x}", u32::from_le_bytes(*book.last_chunk().unwrap()));
-    for (engine, reason) in [
-        ("'bash gtp.sh resign' --book my.book", "--book was a file with checksum"),
-        ("'bash gtp.sh resign log --book my.book'", "my.book was rebuilt"),
-    ] {
+    for (engine, reason) in WITH_BOOK {
         let scratch = Scratch::new();
         let call = format!("kado match 'bash gtp.sh pass' {engine} --out out --games");
-        scratch.write("my.book", book);
+        scratch.write("my.book", BOOK);
         scratch.text(&format!("{call} 2"));
-        let manifest = scratch.read("out/run.json");
-        assert!(manifest.contains(&checksum), "{manifest}");
-
-        scratch.write("out/run.json", manifest.replace(&checksum, "2144df1c"));
+        blank_checksum(&scratch, "out");
         scratch.text(&format!("{call} 4"));
-        scratch.write("my.book", include_bytes!("../../book/tests/samples/version-3.book"));
+        scratch.write("my.book", OTHER_BOOK);
         scratch.fails(&format!("{call} 6"), 1, reason);
         assert_numbered_to(&scratch, 4);
+    }
+}
+
+#[test]
+fn a_shard_that_could_not_tell_its_book_merges_with_those_of_one_book() {
+    for (engine, reason) in WITH_BOOK {
+        let scratch = Scratch::new();
+        let call = format!("kado match 'bash gtp.sh pass' {engine} --games 6");
+        for (shard, book) in [(1, BOOK), (2, BOOK), (3, OTHER_BOOK)] {
+            scratch.write("my.book", book);
+            scratch.text(&format!("{call} --shard {shard}/3 --out {shard}"));
+        }
+        blank_checksum(&scratch, "1");
+        for folders in ["1 2", "2 1"] {
+            assert_eq!(scratch.json(&format!("kado report {folders}"))["games"], 4);
+        }
+        scratch.fails("kado report 1 2 3", 1, reason);
     }
 }
 

@@ -1,6 +1,7 @@
 //! A result folder: `games.jsonl`, with a line for each finished game, `run.json`, which says what
 //! run they belong to, and `rulings.jsonl`, which says which of them count.
 
+mod checksums;
 mod folder;
 mod game_set;
 mod ledger;

@@ -1,7 +1,6 @@
 //! Whether a run may go on in a folder that already has games.
 
 use super::{Identity, Ledger, Manifest, difference};
-use crate::entrant::RESIDUE;
 use crate::text::printable;
 
 impl Manifest {
@@ -18,6 +17,7 @@ impl Manifest {
         if self.kind() != wanted.kind() {
             return Err(format!("its games are those of {}", self.kind()));
         }
+        self.learn_checksums(wanted);
         self.check_options(wanted)?;
         self.left_out.clear();
         self.twins.clone_from(&wanted.twins);
@@ -66,9 +66,6 @@ impl Manifest {
             self.settings.entry("openings".into()).or_insert_with(|| openings.clone());
             settings.insert("openings".into(), openings);
         }
-        for (name, stored) in &mut self.settings {
-            learn_checksums(stored, settings.get(name).map_or("", String::as_str));
-        }
         if let Some(change) = difference(&self.settings, &settings) {
             return Err(format!("--{change}"));
         }
@@ -95,7 +92,6 @@ impl Manifest {
 impl Identity {
     /// Takes the build of `new`, if it is the same or one of the `accepted` changes is left.
     fn go_on_as(&mut self, new: &Self, accepted: usize) -> Result<(), String> {
-        learn_checksums(&mut self.build, &new.build);
         if let Some(change) = self.other_settings(new) {
             return Err(change);
         } else if self.build == new.build {
@@ -105,17 +101,5 @@ impl Identity {
         }
         self.former_builds.push(std::mem::replace(&mut self.build, new.build.clone()));
         Ok(())
-    }
-}
-
-/// Kado 0.1 stored [`RESIDUE`] for every book and network, which says nothing about them. Each such
-/// checksum in `stored` gives way to the one that `wanted` has in its place.
-fn learn_checksums(stored: &mut String, wanted: &str) {
-    let blank = format!("{RESIDUE:08x}");
-    for (start, _) in stored.clone().match_indices(&blank) {
-        let place = start..start + blank.len();
-        if let Some(known) = wanted.get(place.clone()) {
-            stored.replace_range(place, known);
-        }
     }
 }

@@ -167,7 +167,7 @@ impl RunFolders {
 
     /// How the conditions of `other` differ from these, beyond the seed and which side is fixed.
     pub fn other_conditions(&self, other: &Self) -> Option<String> {
-        let [mut ours, mut theirs] = [self.manifest.clone()?, other.manifest.clone()?];
+        let [mut ours, mut theirs] = self.manifests_to_compare(other)?;
         for manifest in [&mut ours, &mut theirs] {
             manifest.settings.remove("seed");
             manifest.settings.entry("side".into()).and_modify(|side| *side = "given".into());
@@ -187,14 +187,21 @@ impl RunFolders {
         self.manifest.as_ref()?.shard
     }
 
+    /// Both manifests, each with the checksums that only the other knows.
+    fn manifests_to_compare(&self, other: &Self) -> Option<[Manifest; 2]> {
+        let [mut ours, mut theirs] = [self.manifest.clone()?, other.manifest.clone()?];
+        ours.learn_checksums(&theirs);
+        theirs.learn_checksums(&ours);
+        Some([ours, theirs])
+    }
+
     /// Why `other` is not part of this tournament.
     fn mismatch(&self, other: &Self) -> Option<String> {
-        let scheduled = |run: &Self| {
-            let manifest = run.manifest.clone()?;
-            Some((manifest.schedule.clone()?, manifest))
+        let scheduled = |[ours, theirs]: [Manifest; 2]| {
+            Some((ours.schedule.clone()?, theirs.schedule.clone()?, ours, theirs))
         };
-        let Some(((schedule, ours), (other_schedule, theirs))) =
-            scheduled(self).zip(scheduled(other))
+        let Some((schedule, other_schedule, ours, theirs)) =
+            self.manifests_to_compare(other).and_then(scheduled)
         else {
             return Some("one has no schedule".into());
         };
@@ -218,6 +225,7 @@ impl RunFolders {
         rulings.sort_by_key(|ruling| ruling.at);
         self.ledger = Ledger::new(rulings);
         if let (Some(ours), Some(theirs)) = (&mut self.manifest, other.manifest) {
+            ours.learn_checksums(&theirs);
             let rounds = |it: &Manifest| it.schedule.as_ref().map(Schedule::rounds);
             if rounds(&theirs) > rounds(ours) {
                 ours.schedule = theirs.schedule;
