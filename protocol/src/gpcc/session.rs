@@ -4,7 +4,7 @@ use std::io;
 use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
 
-use kado_rules::{BySide, Rules, codes};
+use kado_rules::{BySide, Move, Rules, codes};
 
 use super::client::{Client, Step};
 use super::played::{PlayedGame, Turns};
@@ -220,17 +220,22 @@ impl<'a, 'b> Session<'a, 'b> {
         let position = *self.client.position();
         // A `9` right after the prompt means that the host has stopped waiting.
         let mut next = self.client.pending().first().copied();
-        let hurry = self.link.watch(|bytes| {
-            next = next.or(bytes.trim_ascii_start().first().copied());
-            next == Some(b'9')
-        });
-        let mv = self.seat.player.choose(position, time.allowance(self.asked_at), hurry).await.mv;
+        // A host asks for closing passes too. They are no moves of the game, so the position may
+        // still have the opponent to move.
+        let mv = if position.is_finished() {
+            Move::Pass
+        } else {
+            let hurry = self.link.watch(|bytes| {
+                next = next.or(bytes.trim_ascii_start().first().copied());
+                next == Some(b'9')
+            });
+            self.seat.player.choose(position, time.allowance(self.asked_at), hurry).await.mv
+        };
         let sent = self.send(mv.to_string()).await;
         let spent = self.asked_at.elapsed();
         time.charge(spent);
         let limit = self.seat.settings.time.move_time.unwrap_or(HOST_LIMIT);
         self.was_late = next == Some(b'9') || spent > limit || sent.is_err();
-        // A host asks for closing passes too, which are no moves of the game.
         if !position.is_finished() {
             self.turns.add(position.to_move(), self.asked_at - self.answered_at, spent);
         }
