@@ -1,16 +1,13 @@
 //! What GTP answers when the player is slow to stop.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::io::{BufRead, BufReader};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
-use std::time::Duration;
 
 use kado_protocol::gtp::{self, Settings};
-use kado_protocol::{Allowance, Candidate, Endpoint, Player, Query, Study, Task};
+use kado_protocol::{Allowance, Candidate, Player, Query, Study, Task};
 use kado_rules::{Move, Position};
 
-const PATIENCE: Duration = Duration::from_secs(20);
+use crate::host::Host;
 
 /// It returns from a search only when the test lets it.
 struct Slow(Receiver<()>);
@@ -43,26 +40,22 @@ impl Player for Slow {
 
 #[test]
 fn a_stream_ends_and_a_move_is_valued_without_the_search() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let endpoint =
-        Endpoint::connect(listener.local_addr().unwrap().to_string().parse().unwrap(), PATIENCE);
     let (release, held) = mpsc::channel();
-    thread::spawn(move || gtp::play(Slow(held), endpoint, &Settings::new("Slow", "1")));
-    let (mut stream, _) = listener.accept().unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map(Result::unwrap);
+    let mut host =
+        Host::accept(|endpoint| gtp::play(Slow(held), endpoint, &Settings::new("Slow", "1")));
+    let mut lines = BufReader::new(host.stream.try_clone().unwrap()).lines().map(Result::unwrap);
     let info = "info move e10 margin 0.00 source search order 0 nodes 9 depth 1 pv e10";
 
-    stream.write_all(b"kado-stream b 1 5\n").unwrap();
+    host.send("kado-stream b 1 5\n");
     assert_eq!(lines.by_ref().take(2).collect::<Vec<_>>(), ["=", info]);
-    stream.write_all(b"kado-time_settings 500 0 0\n").unwrap();
+    host.send("kado-time_settings 500 0 0\n");
     assert_eq!(
         lines.by_ref().skip_while(|line| line == info).take(3).collect::<Vec<_>>(),
         ["", "= ", ""]
     );
     release.send(()).unwrap();
 
-    stream.write_all(b"genmove b\nget_value\n").unwrap();
+    host.send("genmove b\nget_value\n");
     assert_eq!(lines.next().unwrap(), "= e10");
     release.send(()).unwrap();
     assert_eq!(lines.nth(1).unwrap(), "= 0.250");

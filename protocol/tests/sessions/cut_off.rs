@@ -1,26 +1,19 @@
 //! Whole games whose connection ends after each of their bytes: the player exits or moves on.
 
-use std::io::{Read, Write};
-use std::net::{Shutdown, TcpListener};
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
+use std::io::Read;
+use std::net::Shutdown;
 
-use kado_protocol::gpcc::{self, Code, Dialect, Message};
+use kado_protocol::gpcc::{self, Dialect};
 use kado_protocol::{Allowance, Candidate, Endpoint, Error, Player, Task, gtp};
 use kado_rules::{Game, Move, Position, Rules, Side, Start};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const PATIENCE: Duration = Duration::from_secs(20);
+use crate::host::Host;
+use crate::script::{first_fit, prompts};
 
-/// Always plays the same move in a position, so that a game's messages can be written beforehand.
 struct FirstFit;
-
-fn first_fit(position: &Position) -> Move {
-    position.placements().iter().next().into()
-}
 
 impl Player for FirstFit {
     fn choose(&mut self, position: &Position, _: &Allowance, _: &Task) -> Candidate {
@@ -41,26 +34,20 @@ fn moves(rules: Rules, start: Start, seat: Side, rng: &mut ChaCha8Rng) -> Vec<Mo
     moves
 }
 
-/// Has `play` connect, and sends it `bytes`. Then it closes politely, or at once, which resets the
+/// Has `play` connect, and sends it `text`. Then it closes politely, or at once, which resets the
 /// connection. It gives what `play` returned.
 fn cut_off(
-    bytes: &[u8],
+    text: &str,
     politely: bool,
     play: impl FnOnce(Endpoint) -> Result<(), Error> + Send + 'static,
 ) -> Result<(), Error> {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap().to_string().parse().unwrap();
-    let (sender, result) = mpsc::channel();
-    thread::spawn(move || sender.send(play(Endpoint::connect(address, PATIENCE))));
-    let (mut stream, _) = listener.accept().unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    stream.write_all(bytes).unwrap();
+    let mut host = Host::accept(play);
+    host.send(text);
     if politely {
-        stream.shutdown(Shutdown::Write).unwrap();
-        stream.read_to_end(&mut Vec::new()).unwrap();
+        host.stream.shutdown(Shutdown::Write).unwrap();
+        host.stream.read_to_end(&mut Vec::new()).unwrap();
     }
-    drop(stream);
-    result.recv_timeout(PATIENCE).expect("the player neither exited nor panicked")
+    host.close()
 }
 
 #[test]
@@ -70,17 +57,14 @@ fn the_match_protocol_ends_after_any_byte() {
         Dialect::BOTH.into_iter().flat_map(|it| Side::BOTH.map(|seat| (it, seat)))
     {
         let start = *Start::BOTH.choose(&mut rng).unwrap();
-        let codes: Vec<Code> =
-            moves(Rules::Icfpt, start, seat, &mut rng).into_iter().map(Code::from).collect();
-        let turns = (usize::from(seat == Side::Second)..codes.len()).step_by(2);
-        let prompts = turns.map(|ply| Message::prompt(dialect, start, &codes[..ply]).to_string());
-        let script = format!("0{}9", prompts.collect::<String>());
+        let moves = moves(Rules::Icfpt, start, seat, &mut rng);
+        let script = format!("0{}9", prompts(dialect, start, seat, &moves).concat());
         for end in 1..=script.len() {
             let mut settings = gpcc::Settings::default();
             settings.dialect = dialect;
             let is_whole = end == script.len();
             let play = move |endpoint| gpcc::play(FirstFit, endpoint, &settings);
-            match cut_off(&script.as_bytes()[..end], is_whole || rng.random(), play) {
+            match cut_off(&script[..end], is_whole || rng.random(), play) {
                 Ok(()) => assert!(end + 12 > script.len(), "{}", &script[..end]),
                 Err(Error::CutOff { .. }) if !is_whole => {}
                 Err(error) => panic!("{}: {error}", &script[..end]),
@@ -105,6 +89,6 @@ fn gtp_ends_after_any_byte() {
     script += "final_score\nquit\n";
     for end in 1..=script.len() {
         let play = |endpoint| gtp::play(FirstFit, endpoint, &gtp::Settings::new("FirstFit", "1"));
-        cut_off(&script.as_bytes()[..end], rng.random(), play).expect(&script[..end]);
+        cut_off(&script[..end], rng.random(), play).expect(&script[..end]);
     }
 }

@@ -1,16 +1,14 @@
 //! Whatever a player does, the host gets a legal move.
 
-use std::io::{Read, Write};
-use std::net::TcpListener;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use kado_protocol::gpcc::{self, Settings};
-use kado_protocol::{Allowance, Candidate, Endpoint, Player, Task};
+use kado_protocol::{Allowance, Candidate, Player, Task};
 use kado_rules::{Game, Move, Position, Rules, Start};
 
-const PATIENCE: Duration = Duration::from_secs(20);
+use crate::host::{Host, PATIENCE};
 
 struct Scripted(fn(&Task) -> Move);
 
@@ -41,30 +39,19 @@ fn two_moves_under(
     move_time: Duration,
     ponder: bool,
 ) -> [Move; 2] {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap().to_string().parse().unwrap();
     let mut settings = Settings::default();
     settings.rules = rules;
     (settings.time.move_time, settings.ponder) = (Some(move_time), ponder);
-    let client =
-        thread::spawn(move || gpcc::play(player, Endpoint::connect(address, PATIENCE), &settings));
+    let mut host = Host::accept(move |endpoint| gpcc::play(player, endpoint, &settings));
 
-    let (mut stream, _) = listener.accept().unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    let first = host.ask("25");
+    let second = host.ask("4aaa0");
+    host.send("9");
+    host.close().unwrap();
     let mut game = Game::new(rules, Start::TopLeft);
-    let mut ask = |prompt: &str, game: &mut Game| {
-        let mut answer = [0; 4];
-        stream.write_all(prompt.as_bytes()).unwrap();
-        stream.read_exact(&mut answer).unwrap();
-        let mv = code(str::from_utf8(&answer).unwrap());
+    for mv in [first, code("aaa0"), second] {
         game.play(mv).unwrap();
-        mv
-    };
-    let first = ask("25", &mut game);
-    game.play(code("aaa0")).unwrap();
-    let second = ask("4aaa0", &mut game);
-    stream.write_all(b"9").unwrap();
-    client.join().unwrap().unwrap();
+    }
     [first, second]
 }
 
