@@ -80,8 +80,11 @@ impl PlayerThread {
         drop(self.start(move |player, _| player.use_book(is_on)));
     }
 
+    /// Ends the call in progress, and ponders unless the game is finished.
     pub fn ponder(&mut self, position: Position) {
-        if !position.is_finished() {
+        if position.is_finished() {
+            self.stop();
+        } else {
             drop(self.start(move |player, task| player.ponder(&position, task)));
         }
     }

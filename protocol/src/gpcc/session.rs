@@ -223,7 +223,6 @@ impl<'a, 'b> Session<'a, 'b> {
         // A host asks for closing passes too. They are no moves of the game, so the position may
         // still have the opponent to move.
         let mv = if position.is_finished() {
-            self.seat.player.stop();
             Move::Pass
         } else {
             let hurry = self.link.watch(|bytes| {
