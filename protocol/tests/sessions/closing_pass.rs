@@ -8,6 +8,7 @@ use kado_rules::{Game, Move, Position, Rules, Side, Start};
 
 use crate::host::{Host, PATIENCE};
 use crate::script::{first_fit, prompts};
+use crate::wait_for_stop;
 
 /// It ponders until it is stopped.
 struct Witness {
@@ -24,9 +25,7 @@ impl Player for Witness {
     }
 
     fn ponder(&mut self, _: &Position, task: &Task) {
-        let (stop, stopped) = mpsc::channel();
-        task.on_stop(move || stop.send(()).unwrap());
-        stopped.recv().unwrap();
+        assert!(wait_for_stop(task));
         self.stopped.send(()).unwrap();
     }
 }

@@ -1,6 +1,5 @@
 //! Whatever a player does, the host gets a legal move.
 
-use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -9,6 +8,7 @@ use kado_protocol::{Allowance, Candidate, Player, Task};
 use kado_rules::{Game, Move, Position, Rules, Start};
 
 use crate::host::{Host, PATIENCE};
+use crate::wait_for_stop;
 
 struct Scripted(fn(&Task) -> Move);
 
@@ -97,9 +97,7 @@ fn pondering_is_stopped_by_the_next_prompt() {
         }
 
         fn ponder(&mut self, _: &Position, task: &Task) {
-            let (stop, stopped) = mpsc::channel();
-            task.on_stop(move || stop.send(()).unwrap());
-            self.has_pondered = stopped.recv().is_ok();
+            self.has_pondered = wait_for_stop(task);
         }
     }
 
